@@ -33,7 +33,7 @@ def double_center(D: ArrayLike) -> Array:
     """
     table = check_table(D, complete=True)
     unit = unit_of(table.largest)
-    return rescale(eigen.center(eigen.squares(table.matrix, unit)), unit)
+    return rescale(eigen.center(table.mirror(eigen.squares(table.matrix, unit))), unit)
 
 
 def classical(D: ArrayLike, k: int = 2) -> "Classical":
@@ -62,7 +62,7 @@ def classical(D: ArrayLike, k: int = 2) -> "Classical":
     k = check_k(k, len(table.matrix))
 
     unit = unit_of(table.largest)  # in which no square overflows
-    S = eigen.squares(table.matrix, unit)
+    S = table.mirror(eigen.squares(table.matrix, unit))
     found = eigen.eigenpairs(S, k, table.eps)  # the k largest of B = −JSJ/2
     Y = found.vectors * np.sqrt(np.maximum(found.values, 0))  # Y = QΛ^½
 
@@ -94,11 +94,15 @@ class Classical(Map):
         Past 4,000 objects, one under a thousandth of the smallest eigenvalue kept
         can escape the search. The summary says when that may have happened.
         """
-        found = self._found
+        found = self._settled
         if found.doubt and len(self._S) <= eigen.AFFORDABLE:
             euclidean = not found.lowest and eigen.is_semidefinite(self._S, found.zero)
             return 0.0 if euclidean else float(self.spectrum[-1])
         return found.lowest * self._unit * self._unit
+
+    @cached_property
+    def _settled(self) -> eigen.Eigenpairs:
+        return eigen.with_lowest(self._S, self._found)
 
     @cached_property
     def spectrum(self) -> Array:
@@ -131,8 +135,7 @@ class Classical(Map):
     @cached_property
     def distances(self) -> Distances:
         """The table that was mapped."""
-        A = np.sqrt(self._S) * self._unit
-        return Distances(A + A.T, self.labels)
+        return Distances(np.sqrt(self._S) * self._unit, self.labels)
 
     def place(self, distances: ByObject) -> Array:
         """Put new objects on this map without moving it, by Gower's formula.
@@ -166,7 +169,7 @@ class Classical(Map):
 
     @cached_property
     def _row_means(self) -> Array:
-        return (self._S.sum(axis=0) + self._S.sum(axis=1)) / len(self._S)
+        return self._S.mean(axis=1)
 
     def summary(self) -> list[str]:
         """The eigenvalues kept, the lowest one and, if it is cheap, the fraction."""
@@ -185,7 +188,7 @@ class Classical(Map):
         return lines
 
     def _verdict(self) -> str:
-        lowest, doubt = self.lowest_eigenvalue, self._found.doubt * self._unit**2
+        lowest, doubt = self.lowest_eigenvalue, self._settled.doubt * self._unit**2
         if doubt and len(self._S) > eigen.AFFORDABLE:
             return tr(
                 "Lowest eigenvalue found: {value:.2g} (one above {bound:.2g} may be "

@@ -85,11 +85,11 @@ def test_the_recipes_need_only_numpy_and_check_nothing():
 @given(generators, st.integers(2, 70))
 def test_double_centering_and_the_product_with_B(rng, n):
     D, v = noisy(rng, n), rng.normal(size=n) + 5
-    B, upper = recipes.double_center(D), eigen.squares(D, 1.0)
+    B, S = recipes.double_center(D), eigen.squares(D, 1.0)
     assert_close(mds.double_center(D), B)
-    assert_close(eigen.center(upper), B)
+    assert_close(eigen.center(S), B)
     assert_close(recipes.times_B(D**2, v), B @ v)
-    assert_close(krylov.times_B(upper, v[None])[0], B @ v)
+    assert_close(krylov.times_B(S, v[None])[0], B @ v)
 
 
 @given(generators, st.integers(3, 6))

@@ -309,3 +309,23 @@ def test_a_tiny_negative_eigenvalue_among_many_small_ones_is_found(dent):
     B = Q * np.r_[np.geomspace(1, 1e-7, n - 2), -dent] @ Q.T
     D = np.sqrt(B.diagonal()[:, None] + B.diagonal() - B - B.T)
     assert_allclose(quietly(D).lowest_eigenvalue, -dent, rtol=1e-4)
+
+
+@pytest.mark.parametrize("dent", [0, 0.002, 0.008, 0.012, 0.05])
+def test_a_rounded_table_is_warned_of_only_if_it_has_a_real_dent(dent):
+    rng, n = np.random.default_rng(3), 400
+    Q = np.linalg.qr(np.c_[np.ones(n), rng.normal(size=(n, 4))])[0][:, 1:]
+    B = Q * [2, 1, 0.7, -dent] @ Q.T
+    D = np.sqrt(abs(B.diagonal()[:, None] + B.diagonal() - B - B.T)).round(4)
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        fit = mds.classical(D)
+    assert len(caught) == (dent > 0.01)
+    assert_allclose(fit.lowest_eigenvalue, np.linalg.eigvalsh(textbook_B(D))[0], 1e-7)
+
+
+def test_the_upper_triangle_counts_where_the_two_differ_by_rounding():
+    rng = np.random.default_rng(4)
+    D = table(rng.normal(size=(600, 5)))
+    rough = np.asfortranarray(D * (1 + 1e-9 * np.tril(rng.normal(size=D.shape))))
+    assert (mds.Distances(rough).matrix == D).all()
+    assert_allclose(mds.classical(rough).points, mds.classical(D).points, 0, 1e-13)

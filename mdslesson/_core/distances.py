@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..language import later, tr
-from .arrays import Array, by_object, read_only, upper_tiles
+from .arrays import Array, by_object, read_only
 from .checks import USE_LANDMARKS, check_points, check_size
 from .display import Names, Shown
 from .errors import DistanceError, Remedy
@@ -47,13 +47,7 @@ class Distances(Shown):
 
     def _copy(self, table: Table) -> "Distances":
         """Take the upper triangle of a checked table for both of ours."""
-        M = np.empty(table.matrix.shape)
-        for rows, columns in upper_tiles(len(M)):
-            tile = np.maximum(table.matrix[rows, columns], 0.0)  # below 0 by rounding
-            if rows == columns:
-                tile = np.triu(tile, 1)
-                tile = tile + tile.T
-            M[rows, columns], M[columns, rows] = tile, tile.T
+        M = table.mirror(np.maximum(table.matrix, 0.0, order="C"))  # 0, not −10⁻¹⁷
         vars(self).update(matrix=read_only(M), labels=table.labels, _eps=table.eps)
         return self
 

@@ -39,6 +39,17 @@ class Table(NamedTuple):
     labels: Labels
     eps: float  # the precision that it came in
     largest: float = 0.0  # the size of its largest entry
+    flawless: bool = False  # whether it is exactly symmetric, with 0 on the diagonal
+
+    def mirror(self, M: Array) -> Array:
+        """Make an array that came from this table flawless, by its upper triangle."""
+        for rows, columns in () if self.flawless else upper_tiles(len(M)):
+            if rows == columns:
+                tile = np.triu(M[rows, rows], 1)
+                M[rows, rows] = tile + tile.T
+            else:
+                M[columns, rows] = M[rows, columns].T
+        return M
 
     @property
     def noise(self) -> float:
@@ -72,9 +83,9 @@ def check_table(
         tile = A[rows, columns]
         flawless = flawless and tile.min() >= 0 and (tile == A[columns, rows].T).all()
         largest = max(largest, float(np.fmax.reduce(tile, axis=None, initial=0.0)))
+    if flawless and largest < np.inf:  # a DataFrame's columns are quicker than its rows
+        return Table(A.T if A.flags.f_contiguous else A, *table[1:3], largest, True)
     table = table._replace(largest=largest)
-    if flawless and largest < np.inf:
-        return table
 
     require(
         table,

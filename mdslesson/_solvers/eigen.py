@@ -1,9 +1,5 @@
-"""The eigenvalues of B = −JSJ/2: all of a small table's, a few of a large one's.
+"""The eigenvalues of B = −JSJ/2: all of a small table's, a few of a large one's."""
 
-S holds only its upper triangle, and zeros below.
-"""
-
-from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +26,7 @@ class Eigenpairs(NamedTuple):
     lowest: float  # λₙ
     doubt: float  # if not 0, λₙ may be lower by this much
     zero: float  # an eigenvalue this small is rounding error
+    lead: Array | None = None  # the vector from which the search for λₙ can go on
 
     @property
     def points(self) -> Array:
@@ -44,23 +41,22 @@ def classical_points(A: Array, k: int) -> Array:
 
 
 def squares(A: Array, unit: float) -> Array:
-    """The upper triangle of S = (A / unit)², a band at a time to spare memory."""
-    S = np.zeros(A.shape)
+    """S = (A / unit)², a band at a time, while it is in the processor's cache."""
+    S = np.empty(A.shape)
     for i in range(0, len(A), 32):
-        band = np.divide(A[i : i + 32, i:], unit, out=S[i : i + 32, i:])
+        band = np.divide(A[i : i + 32], unit, out=S[i : i + 32])
         band *= band
-        band[:, :32] = np.triu(band[:, :32], 1)
     return S
 
 
 def center(S: Array) -> Array:
     """B = −JSJ/2, from the row means r and the grand mean g."""
-    S = np.triu(S, 1)
-    S += S.T
     r = S.mean(axis=1)
-    S -= r[:, None] + r - r.mean()
-    S *= -0.5
-    return S
+    B = r[:, None] + r
+    B -= r.mean()
+    B -= S
+    B *= 0.5
+    return B
 
 
 def spectrum(S: Array, zero: float = 0.0) -> Array:
@@ -93,7 +89,7 @@ def noise(n: int, largest: float) -> float:
 
 def input_noise(S: Array, eps: float) -> float:
     """How far rounding the table to a coarser precision than ours can move one."""
-    return 4 * eps * float(np.linalg.norm(S)) if eps > EPS else 0.0
+    return 3 * eps * float(np.linalg.norm(S)) if eps > EPS else 0.0
 
 
 def eigenpairs(S: Array, k: int, eps: float = EPS, lowest: bool = True) -> Eigenpairs:
@@ -163,7 +159,9 @@ def _by_krylov(S: Array, k: int, floor: float, lowest: bool) -> Eigenpairs | Non
         rivals = (values + errors > (1 - NEAR) * values[k - 1]) & (values[k - 1] > zero)
         tied = equal(values[k - 1], values[k:]).sum() if values[k - 1] > zero else 0
         wanted = k + tied + rivals[k + tied :][:1].sum()
-        goal = np.maximum(1e-11 * values, 1e-14 * values[0])
+        # A vector's error is at most its residual over the gap to the next eigenvalue.
+        gap = min(values[k - 1], *-np.diff(values[: k + 1]))
+        goal = np.maximum(1e-11 * values, max(5e-10 * gap, 1e-14 * values[0]))
         if wanted > k + tied and not equal(values[k - 1], (values + errors)[k + tied]):
             goal[k + tied] = 1e-4 * values[k + tied]  # no tie, so its size is enough
         # A few more steps often exhaust a low rank, which leaves no doubt about λₙ.
@@ -179,24 +177,34 @@ def _by_krylov(S: Array, k: int, floor: float, lowest: bool) -> Eigenpairs | Non
 
     values = _denoise(np.sort(np.r_[values, 0])[::-1], zero)  # B𝟙 = 0
     axes = standard_axes(values, found.vectors(slice(k + tied)), k)
-    doubt = 1e-3 * values[:k].min(where=values[:k] > 0, initial=values[0])
-    bottom = _lowest(S, found, zero, doubt) if lowest else (0.0, np.inf)
-    return Eigenpairs(values[:k], axes, rival(values, k), *bottom, zero)
+    bottom, lead = (found.values[-1], found.errors[-1]), found.vectors(slice(-1, None))
+    pairs = Eigenpairs(values[:k], axes, rival(values, k), *bottom, zero, lead.T)
+    return with_lowest(S, pairs, precise=False) if lowest else pairs
 
 
-def _lowest(
-    S: Array, found: krylov.Estimates, zero: float, doubt: float
-) -> tuple[float, float]:
-    """λₙ and the doubt that remains, going on from an estimate with one vector."""
-    more = krylov.estimates(S, found.vectors(slice(-1, None)).T)
-    for better in chain([found], islice(more, 300)):
-        value, error = float(better.values[-1]), float(better.errors[-1])
-        if value >= -zero and error <= doubt:
-            return 0.0, doubt if error > zero else 0.0
+def with_lowest(S: Array, found: Eigenpairs, precise: bool = True) -> Eigenpairs:
+    """Go on with the search for λₙ, one vector at a time.
+
+    Unless it is to be ``precise``, stop once λₙ is seen to be too small to warn of.
+    """
+    if found.lead is None:
+        return found
+    value, error, lead, zero = found.lowest, found.doubt, found.lead, found.zero
+    slight = 1e-3 * found.values.min(where=found.values > 0, initial=found.values[0])
+    more = krylov.estimates(S, lead)
+    for _ in range(300):
         # The error of an eigenvalue is about the square of its vector's.
-        if value < -zero and error <= max(-3e-6 * value, zero / 100):
-            return value, 0.0
-    return value if value < -zero else 0.0, max(error, doubt)
+        if value < -zero and error <= max(-1e-5 * value, zero / 100):
+            return found._replace(lowest=float(value), doubt=0.0, lead=None)
+        if value >= -zero and error <= slight:
+            return found._replace(lowest=0.0, doubt=slight * (error > zero), lead=None)
+        if not precise and error <= slight and value > -5 * slight:
+            return found._replace(lowest=float(value), doubt=float(error), lead=lead)
+        better = next(more)
+        value, error = better.values[-1], better.errors[-1]
+        lead = better.vectors(slice(-1, None)).T
+    value, doubt = float(value * (value < -zero)), float(max(error, slight))
+    return found._replace(lowest=value, doubt=doubt, lead=None)
 
 
 def equal(higher: Array | float, lower: Array | float) -> Mask:
