@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
 from typing import Literal
 
 import numpy as np
@@ -22,7 +21,7 @@ from ._core.variables import check_groups
 from ._solvers.descent import SMALL
 from ._solvers.minima import Regression, least_stresses
 from ._solvers.monotone import linear_regression, monotone_regression
-from ._solvers.permutations import Outcome, permute
+from ._solvers.permutations import Outcome, permute, permute_pairs
 from ._solvers.weights import Springs
 from .language import later, tr
 
@@ -115,25 +114,10 @@ def permanova(
         (2.76724, 0.34161, True)
     """
     table = _Groups(D, groups, strata)
-    S, sizes, n = table.S, table.sizes, len(table.S)
-    rows = S.sum(axis=1)
-    total = rows.sum() / (2 * n)
-    # Bands of the upper triangle: counting each pair once halves the work.
-    bands = [(j, np.triu(S[: j + 128, j : j + 128], 1 - j)) for j in range(0, n, 128)]
-
-    def r_squared(codes: Rows) -> Array:  # by Huygens' identity
-        if len(sizes) > MANY_GROUPS:
-            return 1 - table.to_own_group(codes).sum(axis=1) / 2 / total
-        members = table.members(codes)
-        M = members.reshape(-1, n)
-        to = np.hstack([M[:, : j + 128] @ band for j, band in bands])
-        sums = members @ to.reshape(members.shape).mT  # for each two groups
-        last = n * total - (members @ rows).sum(axis=1) + sums.sum(axis=(1, 2))
-        return 1 - np.c_[sums.diagonal(0, 1, 2), last] @ (1 / sizes) / total
-
-    test = permute(
-        r_squared, table.codes, permutations, seed, table.strata, table.batch
-    )
+    # By Huygens' identity, the pairs within a group count 1/size, and all of them 1/n.
+    G = np.diag(-2 * len(table.S) / table.sizes / table.S.sum())
+    test = permute_pairs(table.S, G, table.codes, permutations, seed, table.strata)
+    test = test._replace(observed=1 + test.observed, null=1 + test.null)  # R²
     return table.result(test, later("PERMANOVA: F"))
 
 
@@ -176,7 +160,8 @@ def dispersion(
 
     # An object that is alone in its group says nothing about spread, and stays put.
     blocks = np.where(table.sizes[table.codes] > 1, table.strata, -1 - table.codes)
-    test = permute(r_squared, table.codes, permutations, seed, blocks, table.batch)
+    batch = min(max(1, 500_000 // (len(blocks) * len(table.sizes))), 128)
+    test = permute(r_squared, table.codes, permutations, seed, blocks, batch)
     return table.result(test, later("Dispersion: F"))
 
 
@@ -197,19 +182,14 @@ class _Groups:
             self.strata = check_groups(strata, D.labels, len(D), "strata")[0]
         self.sizes, self.unit = np.bincount(self.codes), float(D.matrix.max())
         self.S = np.square(D.matrix / self.unit)
-        self.batch = min(max(1, 500_000 // (len(D) * len(self.sizes))), 128)
-
-    def members(self, codes: Rows) -> Array:
-        """A row of 0s and 1s for each group but the last, which takes what is left."""
-        return (codes[:, None] == np.arange(len(self.sizes) - 1)[:, None]).astype(float)
 
     def to_own_group(self, codes: Rows) -> Array:
         """Each object's mean squared distance to the members of its group."""
         S, g = self.S, len(self.sizes)
         if g > MANY_GROUPS:
             sums = np.array([S.sum(axis=1, where=x[:, None] == x) for x in codes])
-        else:  # one product serves a whole stack
-            members = self.members(codes)
+        else:  # one product serves a whole stack, and the last group takes what is left
+            members = (codes[:, None] == np.arange(g - 1)[:, None]).astype(float)
             to = (members.reshape(-1, len(S)) @ S).reshape(members.shape)
             last = (codes == g - 1) * (S.sum(axis=1) - to.sum(axis=1))
             sums = np.einsum("mgi,mgi->mi", members, to) + last
@@ -300,30 +280,21 @@ def mantel(
     labels = D1.labels or D2.labels
     within = None if strata is None else check_groups(strata, labels, n, "strata")[0]
     A, Z = (_standardized(M, method) for M in (D1.matrix, D2.matrix[order][:, order]))
-    A += A.T
-    h = 32_768 // n  # rows at a time, to stay in the processor's cache
-    bands = [(i, Z[i : i + h, i:].copy()) for i in range(0, n, h)]
-
-    def r(stack: Rows) -> Array:
-        sums = np.zeros(len(stack))
-        for (m, p), (i, band) in product(enumerate(stack), bands):
-            # No index is out of range, and "wrap" is the quickest way to assume so.
-            shuffled = A.take(p[i : i + h], axis=0).take(p[i:], axis=1, mode="wrap")
-            sums[m] += np.vecdot(shuffled, band).sum()
-        return sums
-
-    test = permute(r, np.arange(n), permutations, seed, within, 64)
+    test = permute_pairs(A, Z, np.arange(n), permutations, seed, within)
     return _result(test, later("Mantel: r"))
 
 
 def _standardized(A: Array, method: str) -> Array:
-    """The pairs above the diagonal, or their ranks, with mean 0 and length 1."""
-    above, Z = ~np.tri(len(A), dtype=bool), np.zeros(A.shape)
-    x = A[above] / A.max()
+    """The table, or its ranks, with mean 0 and length 1 over the pairs i < j."""
+    Z, n = A / A.max(), len(A)
     if method == "spearman":
-        _, at, counts = np.unique(x.round(13), return_inverse=True, return_counts=True)
-        x = (counts.cumsum() - counts / 2)[at]
-    Z[above] = (x - x.mean()) / np.linalg.norm(x - x.mean())
+        above = ~np.tri(n, dtype=bool)
+        x = Z[above].round(13)
+        _, at, counts = np.unique(x, return_inverse=True, return_counts=True)
+        Z[above] = Z.T[above] = (counts.cumsum() - counts / 2)[at]
+    Z -= Z.sum() / (n * (n - 1))
+    np.fill_diagonal(Z, 0)
+    Z /= np.sqrt(np.vecdot(Z, Z).sum() / 2)
     return Z
 
 
@@ -386,8 +357,9 @@ def stress_test(
 def _varied(D: ArrayLike, least: float | None = None) -> Distances:
     """A complete table whose distances are not all equal, or not all ``least``."""
     D = as_distances(D, MAX_TESTED, _SAMPLE, complete=True)
-    low = D.matrix.min(where=~np.eye(len(D), dtype=bool), initial=np.inf)
-    _varied_values(np.array([low if least is None else least, D.matrix.max()]))
+    if least is None:
+        least = D.matrix.min(where=~np.eye(len(D), dtype=bool), initial=np.inf)
+    _varied_values(np.array([least, D.matrix.max()]))
     return D
 
 

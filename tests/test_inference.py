@@ -1,5 +1,6 @@
 """The permutation tests and the bootstrap: exact cases, vegan, and their level."""
 
+from functools import partial
 from itertools import permutations
 
 import numpy as np
@@ -195,6 +196,24 @@ def test_shuffles_stay_within_strata(permutations):
     assert not test.exact or test.p_value == 2 / 64
 
 
+@each("name", ["permanova", "mantel"])
+def test_crossed_shuffles_are_as_good_as_independent_ones(name):
+    D, groups = (
+        table(np.random.default_rng(1).normal(size=(7, 2))),
+        [0, 0, 0, 1, 1, 2, 2],
+    )
+    test = partial(
+        getattr(mds, name), D, groups if name == "permanova" else table(groups)
+    )
+    every = test(permutations=5040)
+    some = [test(permutations=100, seed=seed) for seed in range(400)]
+    assert {round(x.statistic, 9) for x in some} == {round(every.statistic, 9)}
+    assert abs(some[0].null[:, None] - every.null).min(axis=1).max() < 1e-12
+    p, counts = every.p_value, np.array([101 * x.p_value - 1 for x in some])
+    assert near(counts.mean() / 100, p, 40_000)
+    assert counts.var() == pytest.approx(100 * p * (1 - p), rel=0.25)
+
+
 def test_groups_that_are_points_and_a_centroid_that_is_not():
     assert mds.permanova(table([0, 0, 0, 1, 1, 1]), "aaabbb").statistic == np.inf
     D = np.pad(star(3), (0, 2), constant_values=5.0) * (1 - np.eye(6))
@@ -306,8 +325,8 @@ def test_a_long_run_shows_its_progress(monkeypatch, capsys):
     mds.permanova(DUNE, MANAGEMENT)
     assert not capsys.readouterr().err
     monkeypatch.setattr(progress, "PATIENCE", -1)
-    mds.permanova(DUNE, MANAGEMENT)
-    assert "/999" in capsys.readouterr().err
+    mds.permanova(DUNE, MANAGEMENT), mds.dispersion(DUNE, MANAGEMENT)
+    assert "/20 " in (shown := capsys.readouterr().err) and "/999 " in shown
 
 
 def test_resampling_two_variables_gives_three_maps():

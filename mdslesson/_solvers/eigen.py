@@ -194,7 +194,7 @@ def with_lowest(S: Array, found: Eigenpairs, precise: bool = True) -> Eigenpairs
     more = krylov.estimates(S, lead)
     for _ in range(300):
         # The error of an eigenvalue is about the square of its vector's.
-        if value < -zero and error <= max(-1e-5 * value, zero / 100):
+        if value < -zero and error <= max(-3e-6 * value, zero / 100):
             return found._replace(lowest=float(value), doubt=0.0, lead=None)
         if value >= -zero and error <= slight:
             return found._replace(lowest=0.0, doubt=slight * (error > zero), lead=None)
