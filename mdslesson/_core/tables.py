@@ -77,16 +77,28 @@ def check_table(
     """
     table = square_table(D, labels, limit, remedy)
     A = table.matrix
-    # One quick pass accepts the usual, flawless table. NaN fails every comparison.
-    largest, flawless = 0.0, not A.diagonal().any()
+    # One quick pass accepts the usual, flawless table. Bits are equal where NaN is not.
+    bits, flawless = A.view(np.int64), not A.diagonal().any()
+    largest, gaps = 0.0, False
     for rows, columns in upper_tiles(len(A)):
         tile = A[rows, columns]
-        flawless = flawless and tile.min() >= 0 and (tile == A[columns, rows].T).all()
+        flawless = flawless and (bits[rows, columns] == bits[columns, rows].T).all()
+        if not tile.min() >= 0:
+            flawless, gaps = flawless and not (tile < 0).any(), True
         largest = max(largest, float(np.fmax.reduce(tile, axis=None, initial=0.0)))
-    if flawless and largest < np.inf:  # a DataFrame's columns are quicker than its rows
-        return Table(A.T if A.flags.f_contiguous else A, *table[1:3], largest, True)
     table = table._replace(largest=largest)
+    if flawless and largest < np.inf:  # a DataFrame's columns are quicker than its rows
+        table = table._replace(matrix=A.T if A.flags.f_contiguous else A, flawless=True)
+    else:
+        _require_distances(table)
+    if complete and gaps:
+        require_complete(A, table.labels)
+    return table
 
+
+def _require_distances(table: Table) -> None:
+    """Refuse any flaw that is more than rounding."""
+    A = table.matrix
     require(
         table,
         lambda here, _: np.isinf(here),
@@ -101,9 +113,6 @@ def check_table(
         if not all(np.nan_to_num(x).any() for x in (np.triu(A, 1), np.tril(A, -1))):
             error.remedy = Remedy("One triangle is empty: copy the other one into it.")
         raise
-    if complete:
-        require_complete(A, table.labels)
-    return table
 
 
 def square_table(

@@ -21,7 +21,6 @@ from .weights import Springs
 
 EXACT = 1e-20  # a squared stress that leaves nothing to look for
 TURNS, PATIENCE = 60, 12  # attempts at a better map: in all, and in vain in a row
-WELL_KNIT = 100  # with so many partners in common, paths guess the gaps well enough
 
 
 @dataclass(order=True)
@@ -50,10 +49,7 @@ def assembled(springs: Springs) -> Springs:
         return springs
     D, known, k = springs.D, springs.W > 0, springs.start.shape[1]
     first, rng = int(known.sum(axis=1).argmax()), np.random.default_rng(0)
-    shared = 2 * known.sum(axis=1).min() - len(D)  # any two have this many partners
-    if not (
-        (springs.sparse and shared < WELL_KNIT) or _looks_exact(D, known, first, k)
-    ):
+    if not (springs.sparse or _looks_exact(D, known, first, k)):
         return springs
     i, j = _some_pairs(known, first, k)
     frame = Frame(i, j, D[i, j], springs.W[i, j] / springs.total(D))

@@ -203,22 +203,24 @@ def _advance(
     steps: Steps, runs: list[Run], tolerance: float, max_iter: int, tick: Callable
 ) -> list[Run]:
     """Continue each run until little is left to gain, or max_iter in all."""
-    together = max(1, 200_000 // len(runs[0].Y) ** 2)
+    pairs, runs, waiting = len(runs[0].Y) ** 2, [*runs], [*range(len(runs))]
+    together = max(1, 200_000 // pairs)
     floor = min(1e-5 * tolerance, 1e-14)  # for a stress that falls to 0
-    results = []
-    for first in range(0, len(runs), together):
-        group = runs[first : first + together]
-        histories = [run.history[:-1] for run in group]
-        ended: dict[int, Run] = {}
-        for Y, f, gain in steps(np.array([run.Y for run in group])):
+    while waiting:
+        group, waiting = waiting[:together], waiting[together:]
+        going = {at: runs[r].history[:-1] for at, r in enumerate(group)}
+        for Y, f, gain in steps(np.array([runs[r].Y for r in group])):
             tick(1)
             settled = (np.minimum(gain, f) <= tolerance * f + floor).tolist()
-            for r, history in enumerate(histories):
-                if r not in ended:
-                    history.append(f[r])
-                    if settled[r] or len(history) > max_iter:
-                        ended[r] = Run(Y[r], history, settled[r] or f[r] < 1e-12)
-            if len(ended) == len(group):
+            for at, history in [*going.items()]:
+                history.append(f[at])
+                if settled[at] or len(history) > max_iter:
+                    runs[group[at]] = Run(Y[at], history, settled[at] or f[at] < 1e-12)
+                    del going[at]
+            # Once those at rest take most of the time, the others go on without them.
+            if not going or (len(group) - 2 * len(going)) * pairs > 10_000:
                 break
-        results += [ended[r] for r in range(len(group))]
-    return results
+        for at, history in going.items():
+            runs[group[at]] = Run(Y[at], history, False)
+            waiting.append(group[at])
+    return runs

@@ -65,8 +65,8 @@ def least_stresses(
     Y = maps.reshape(-1, n, k).astype(float)
     f, going = np.empty(len(Y)), np.arange(len(Y))
     # Many shuffles of a tiny table only rename its objects, and these must tie.
-    close = 1e-4 if n > 7 else 1e-12
-    for count in 6, 12, 24, 48, 96, 192:  # then those at rest, or far behind, drop out
+    close, count = (1e-4, 7) if n > 7 else (1e-12, 40)
+    for _ in range(400 // count):  # those at rest, or far behind, then drop out
         some = replace(springs, D=tables[going % len(tables)])
         if regression:
             steps = _lower_stress_1(some, regression(some))

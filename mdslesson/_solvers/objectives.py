@@ -13,7 +13,7 @@ from .._core.arrays import Array
 # From the differences yᵢ − yⱼ, one layer per axis, to ℓᵢⱼ and its slope ∂ℓᵢⱼ/∂yᵢ.
 Length: TypeAlias = Callable[[Array], tuple[Array, Array]]
 
-STRIP = 32  # rows at a time: few enough to stay in the processor's cache
+STRIP = 64  # rows at a time: few enough to stay in the processor's cache
 ABOVE = np.triu(np.ones((STRIP, STRIP), dtype=np.float32), 1)
 
 

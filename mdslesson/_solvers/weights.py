@@ -19,6 +19,7 @@ from .eigen import SMALL, classical_points
 
 Weights: TypeAlias = ArrayLike | Literal["1/d", "1/d^2"] | None
 POWERS = {"1/d": 1, "1/d^2": 2}
+WELL_KNIT = 100  # if any two objects share so many partners, no part can fold over
 
 
 @dataclass(frozen=True)
@@ -82,9 +83,10 @@ class Springs:
 
     @cached_property
     def sparse(self) -> bool:
-        """Whether some object has lost more than a third of its pairs."""
+        """Whether some object has lost over a third of its pairs, and has few left."""
         n = self.n
-        return self.W is not None and 3 * (self.W > 0).sum(axis=1).min() < 2 * (n - 1)
+        least = n if self.W is None else np.count_nonzero(self.W, axis=1).min()
+        return 3 * least < 2 * (n - 1) and 2 * least - n < WELL_KNIT
 
     def inverse(self, exact: bool = True) -> Callable[[Array], Array]:
         """Multiplication by V⁺, where V = diag(W𝟙) − W, for centered maps."""
@@ -148,9 +150,11 @@ def reciprocal(d: Array, power: int) -> Array:
     # objects so close that their weight would drown the rest are twins.
     largest = d.max() or 1.0
     apart = d > 1e-12 ** (1 / max(power, 1)) * largest
-    closest = d.min(where=apart, initial=largest)
+    closest = np.maximum(d, largest * ~apart).min()
     w = np.maximum(d, closest)
-    return np.power(np.divide(closest, w, out=w), power, out=w)
+    np.divide(closest, w, out=w)
+    w **= power
+    return w
 
 
 def _counted(A: Array, W: Array) -> Array:
@@ -214,7 +218,8 @@ def _fill_gaps(A: Array, W: Array, table: Distances) -> None:
     # Floyd and Warshall's method. A start needs only a guess, so a large table
     # makes do with paths through a few of its objects, if these reach everywhere.
     large = n > SMALL
-    paths = np.where(gaps, np.inf, A.astype(np.float32 if large else float))
+    with np.errstate(divide="ignore"):  # a gap holds 0, and becomes 1/0
+        paths = np.add(A, gaps, dtype=np.float32 if large else float) / ~gaps
     for via in range(0, n, n // 24 if large else 1):
         np.minimum(paths, paths[via, :, None] + paths[via], out=paths)
     if large and (np.isinf(paths).any() or gaps.size - gaps.sum() < 50 * n):
