@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import recipes
-from ._core.arrays import EPS, Array, as_array, unit_of
+from ._core.arrays import EPS, Array, as_array, mirrored, unit_of
 from ._core.checks import check_count, check_objects, check_size
 from ._core.distances import Distances, as_distances, with_precision
 from ._core.errors import DistanceError, Remedy
@@ -47,8 +47,9 @@ def from_kernel(K: ArrayLike, *, labels: Iterable[object] | None = None) -> Dist
         raise fault(table, *divmod(int(S.argmin()), len(S)), *_NO_KERNEL)
     # Small differences of large entries have fewer good digits than the entries.
     eps = table.eps * max(1, table.largest / unit / (S.max() or 1))
-    S = np.triu(S.clip(min=0), 1)
-    return with_precision(np.sqrt(S + S.T) * np.sqrt(unit), table.labels, eps)
+    D = np.sqrt(mirrored(S).clip(min=0, out=S), out=S)
+    D *= np.sqrt(unit)
+    return with_precision(D, table.labels, eps)
 
 
 def resistance(

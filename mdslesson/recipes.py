@@ -582,11 +582,12 @@ def trustworthiness(D: Array, ell: Array, m: int) -> float:
     n, penalty = len(D), 0.0
     for i in range(n):
         d, drawn = np.delete(D[i], i), np.delete(ell[i], i)
-        gap, slack = drawn - np.sort(drawn)[m - 1], 1e-10 * drawn.max()
-        inside, tied = gap < -slack, abs(gap) <= slack  # tied up to rounding
-        share = inside + tied * (m - inside.sum()) / tied.sum()
-        rank = 1 + np.searchsorted(np.sort(d), d[share > 0] - 1e-10 * d.max())
-        penalty += share[share > 0] @ np.maximum(rank - m, 0)
+        last, slack = np.partition(drawn, m - 1)[m - 1], 1e-10 * drawn.max()
+        near = np.flatnonzero(drawn <= last + slack)
+        tied = drawn[near] >= last - slack  # for the last place, up to rounding
+        share = np.where(tied, 1 - (len(near) - m) / tied.sum(), 1)
+        rank = 1 + np.searchsorted(np.sort(d), d[near] - 1e-10 * d.max())
+        penalty += share @ np.maximum(rank - m, 0)
     return float(1 - 2 * penalty / (n * m * (2 * n - 3 * m - 1)))
 
 

@@ -1,7 +1,9 @@
 """The bootstrap: how far would a map move if its data were collected again?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +14,7 @@ from ._core.checks import check_count, check_objects, check_seed, check_size
 from ._core.distances import Distances, as_subjects
 from ._core.errors import DistanceError, Refusal, Remedy
 from ._core.progress import progress
-from ._solvers.eigen import classical_points
+from ._solvers.eigen import classical_maps
 from .language import later, tr
 from .results import Map
 from .spectral import classical
@@ -116,21 +118,23 @@ def bootstrap(
             return Distances(np.tensordot(weights, X, 1), labels)
         return Distances.from_points(X[drawn].T, labels, distance)
 
-    Y, maps = classical(table(np.arange(len(X))), k).points, []
-    counts = []
-    with progress(tr("Resampling"), count) as tick:
+    def draws() -> Iterator[tuple[Array, Rows]]:
         for _ in range(2 * count + 10):
             drawn = rng.integers(len(X), size=len(X))
-            try:
-                D = table(drawn)
-            except DistanceError:
-                continue
-            maps.append(recipes.procrustes(Y, classical_points(D.matrix, k)))
-            counts.append(np.bincount(drawn, minlength=len(X)))
-            tick(1)
-            if len(maps) == count:
-                return Bootstrap(Y, labels, np.array(maps), np.array(counts))
-    raise DistanceError(
-        "Most draws of the variables leave a row that this distance cannot measure.",
-        Remedy("Leave out the rows that have very few nonzero values."),
-    )
+            with suppress(DistanceError):
+                yield table(drawn).matrix, np.bincount(drawn, minlength=len(X))
+        raise DistanceError(
+            "Most draws of the variables leave a row that this distance cannot "
+            "measure.",
+            Remedy("Leave out the rows that have very few nonzero values."),
+        )
+
+    Y, maps, counts = classical(table(np.arange(len(X))), k).points, [], []
+    wanted = islice(draws(), count)
+    with progress(tr("Resampling"), count) as tick:
+        while batch := [*islice(wanted, 1 + 100_000 // len(Y) ** 2)]:
+            tables = np.array([A for A, _ in batch])
+            maps += [recipes.procrustes(Y, Z) for Z in classical_maps(tables, k)]
+            counts += [drawn for _, drawn in batch]
+            tick(len(batch))
+    return Bootstrap(Y, labels, np.array(maps), np.array(counts))

@@ -120,6 +120,17 @@ def upper_tiles(n: int) -> Iterator[tuple[slice, slice]]:
             yield slice(i, min(i + TILE, n)), slice(j, min(j + TILE, n))
 
 
+def mirrored(M: Array) -> Array:
+    """Copy the upper triangle of M onto the lower, put 0 between them, and return M."""
+    for rows, columns in upper_tiles(len(M)):
+        if rows == columns:
+            tile = np.triu(M[rows, rows], 1)
+            M[rows, rows] = tile + tile.T
+        else:
+            M[columns, rows] = M[rows, columns].T
+    return M
+
+
 def read_only(A: Array) -> Array:
     """Lock an array that belongs to a result, and return it."""
     A.flags.writeable = False

@@ -47,7 +47,8 @@ class Distances(Shown):
 
     def _copy(self, table: Table) -> "Distances":
         """Take the upper triangle of a checked table for both of ours."""
-        M = table.mirror(np.maximum(table.matrix, 0.0, order="C"))  # 0, not −10⁻¹⁷
+        M = table.matrix if table.fresh else np.empty(table.matrix.shape)
+        table.mirror(np.maximum(table.matrix, 0.0, out=M))  # below 0 by rounding
         vars(self).update(matrix=read_only(M), labels=table.labels, _eps=table.eps)
         return self
 

@@ -65,8 +65,10 @@ def measure(X: Array, Z: Array | None = None, distance: str = "euclidean") -> Ar
         # In a browser there is no SciPy.
         if X.size * len(sets[-1]) <= QUICK or not find_spec("scipy"):
             S = np.zeros((len(X), len(sets[-1])))
-            for x, z in zip(sets[0].T, sets[-1].T, strict=True):
-                S += (x[:, None] - z) ** 2
+            for j in range(0, X.shape[1], step := 1 + 15_000 // S.size):
+                x, z = (M[:, j : j + step].T for M in (sets[0], sets[-1]))
+                diff = np.subtract(x[..., None], z[:, None], order="C")
+                S += np.einsum("k...,k...->...", diff, diff)
             return np.sqrt(S[~np.tri(len(X), dtype=bool)] if Z is None else S) * unit
 
     from scipy.spatial.distance import cdist, pdist

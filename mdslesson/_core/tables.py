@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..language import later, plural, tr
-from .arrays import EPS, Array, Mask, as_array, as_float, upper_tiles
+from .arrays import EPS, Array, Mask, as_array, as_float, mirrored, upper_tiles
 from .checks import USE_LANDMARKS, check_size
 from .errors import DistanceError, Option, Remedy
 from .labels import Labels, cell, check_labels, label
@@ -33,23 +33,18 @@ IF_POINTS = Remedy(
 
 
 class Table(NamedTuple):
-    """A square array of numbers. It may be the caller's own: never write to it."""
+    """A square array of numbers. Unless it is ``fresh``, it may be the caller's own."""
 
     matrix: Array
     labels: Labels
     eps: float  # the precision that it came in
+    fresh: bool = False
     largest: float = 0.0  # the size of its largest entry
     flawless: bool = False  # whether it is exactly symmetric, with 0 on the diagonal
 
     def mirror(self, M: Array) -> Array:
         """Make an array that came from this table flawless, by its upper triangle."""
-        for rows, columns in () if self.flawless else upper_tiles(len(M)):
-            if rows == columns:
-                tile = np.triu(M[rows, rows], 1)
-                M[rows, rows] = tile + tile.T
-            else:
-                M[columns, rows] = M[rows, columns].T
-        return M
+        return M if self.flawless else mirrored(M)
 
     @property
     def noise(self) -> float:
@@ -79,19 +74,19 @@ def check_table(
     A = table.matrix
     # One quick pass accepts the usual, flawless table. Bits are equal where NaN is not.
     bits, flawless = A.view(np.int64), not A.diagonal().any()
-    largest, gaps = 0.0, False
+    largest, whole = 0.0, True
     for rows, columns in upper_tiles(len(A)):
         tile = A[rows, columns]
         flawless = flawless and (bits[rows, columns] == bits[columns, rows].T).all()
-        if not tile.min() >= 0:
-            flawless, gaps = flawless and not (tile < 0).any(), True
+        if not tile.min() >= 0:  # it has a gap, or a negative entry
+            flawless, whole = flawless and not (tile < 0).any(), False
         largest = max(largest, float(np.fmax.reduce(tile, axis=None, initial=0.0)))
     table = table._replace(largest=largest)
     if flawless and largest < np.inf:  # a DataFrame's columns are quicker than its rows
         table = table._replace(matrix=A.T if A.flags.f_contiguous else A, flawless=True)
     else:
         _require_distances(table)
-    if complete and gaps:
+    if complete and not whole:
         require_complete(A, table.labels)
     return table
 
@@ -130,10 +125,12 @@ def square_table(
     # Single precision rounds more coarsely, so it is allowed more slack.
     eps = getattr(T, "_eps", 2.0**-23 if A.dtype == np.float32 else EPS)
     A = as_float(A)
-    if A.ndim == 1:
-        pairs, A, above = A, np.full((n, n), diagonal), ~np.tri(n, dtype=bool)
-        A[above] = A.T[above] = pairs
-    return Table(A, names, eps)
+    if fresh := A.ndim == 1:
+        pairs, A = A, np.empty((n, n))
+        for i in range(n):
+            A[i, i + 1 :], pairs = pairs[: n - i - 1], pairs[n - i - 1 :]
+        np.fill_diagonal(mirrored(A), diagonal)
+    return Table(A, names, eps, fresh)
 
 
 def count_objects(A: np.ndarray) -> int:
@@ -187,6 +184,8 @@ def require_symmetric(
 
 def require_complete(A: Array, labels: Labels) -> None:
     """Refuse a table with a missing pair, for the methods that need them all."""
+    if not np.isnan(A.max()):  # a quick look, which makes no second array
+        return
     missing = np.triu(np.isnan(A), 1)
     if count := int(missing.sum()):
         i, j = divmod(int(missing.argmax()), len(A))

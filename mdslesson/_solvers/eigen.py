@@ -40,6 +40,16 @@ def classical_points(A: Array, k: int) -> Array:
     return eigenpairs(squares(A, unit), k, lowest=False).points * unit
 
 
+def classical_maps(tables: Array, k: int) -> Array:
+    """`classical_points` for a stack of tables, with axes of any sign and order."""
+    n, unit = tables.shape[-1], unit_of(tables.max())
+    if n > SMALL // 2:
+        return np.array([classical_points(A, k) for A in tables])
+    values, Q = np.linalg.eigh(center(np.square(tables / unit)))
+    values = _denoise(values[:, None, -k:], noise(n, values.max()))
+    return Q[..., -k:] * np.sqrt(values.clip(min=0)) * unit
+
+
 def squares(A: Array, unit: float) -> Array:
     """S = (A / unit)², a band at a time, while it is in the processor's cache."""
     S = np.empty(A.shape)
@@ -51,9 +61,8 @@ def squares(A: Array, unit: float) -> Array:
 
 def center(S: Array) -> Array:
     """B = −JSJ/2, from the row means r and the grand mean g."""
-    r = S.mean(axis=1)
-    B = r[:, None] + r
-    B -= r.mean()
+    r = S.mean(axis=-1, keepdims=True)
+    B = r + (r - r.mean(axis=-2, keepdims=True)).mT
     B -= S
     B *= 0.5
     return B

@@ -9,6 +9,7 @@ import numpy as np
 
 from .._core.arrays import Array, Seed
 from .descent import SMALL, Objective, Run, Steps, best_run, lbfgs
+from .eigen import classical_maps
 from .objectives import Length, euclidean, map_distances, squared, stress_and_gradient
 from .starts import random_maps, tumble, usual_starts
 from .weights import Springs
@@ -54,9 +55,8 @@ def least_stresses(
     from its classical map, and from the same random ones.
     """
     tables, (n, k), rng = springs.D, springs.start.shape, np.random.default_rng(seed)
-    maps, J = random_maps(springs, starts, rng), np.eye(n) - 1 / n
-    values, Q = np.linalg.eigh(J @ tables**2 @ J / -2)
-    maps[0] = maps[0] / 1000 + Q[..., -k:] * np.sqrt(abs(values[:, None, -k:]))
+    maps = random_maps(springs, starts, rng)
+    maps[0] = maps[0] / 1000 + classical_maps(tables, k)
     if regression:  # half stay as drawn, for variety
         maps[::2] = tumble(springs, maps[::2], rng)[0]
     else:

@@ -154,7 +154,10 @@ class Analysis:
     def _targets(self) -> tuple[Array, float]:
         """What the map's distances should be, and their unit."""
         target = getattr(self.fit, "disparities", None)
-        target = self.fit.distances.matrix if target is None else target
+        if target is None:  # a classical map would have to make its table anew
+            target = (
+                self.D if self.fit is self.classical else self.fit.distances
+            ).matrix
         return target, unit_of(max(np.nanmax(target), -np.nanmin(target)))
 
     def _strips(self) -> Iterator[tuple[int, Array, Array]]:
