@@ -167,8 +167,9 @@ def with_precision(
     eps: float,
     kind: type[Distances] = Distances,
 ) -> Distances:
-    """`Distances` made from those of another table, and no more precise."""
-    return kind.__new__(kind)._copy(check_table(A, labels)._replace(eps=eps))
+    """`Distances` that take over A, and are no more precise than its source."""
+    table = check_table(A, labels)._replace(eps=eps, fresh=True)
+    return kind.__new__(kind)._copy(table)
 
 
 def as_distances(

@@ -9,7 +9,8 @@ from pathlib import Path
 from .._core.errors import Refusal
 from .._core.sheets import squash, unprotect
 from ..language import tr
-from ..read.grid import Row, read_grid
+from ..read.grid import read_grid
+from ..read.lines import Lines
 
 MAX_STUDENTS = 10_000
 CANVAS_ID = "Canvas ID"  # Canvas calls it ID, but it is not the school's number
@@ -139,7 +140,7 @@ def read_roster(
         for line, cells in records.items()
     }
     _check_ids(students, chosen)
-    separator = ";" if grid.separator == ";" else ","
+    separator = ";" if grid.rows.separator == ";" else ","
     marks = [title for title in titles if PLATFORM_TITLE.search(title)]
     return Roster(list(students.values()), chosen, separator, marks, left_out)
 
@@ -149,7 +150,7 @@ def _find(titles: list[str], wanted: str) -> str:
     return next(same, "")
 
 
-def _header(rows: list[Row], wanted: str) -> int:
+def _header(rows: Lines, wanted: str) -> int:
     """The first of the rows with the most known titles: a heading may precede it."""
     scores = [
         sum(role(cell) not in ("", "group") for cell in row.cells)
@@ -166,7 +167,7 @@ def _header(rows: list[Row], wanted: str) -> int:
 
 
 def _records(
-    rows: list[Row], head: list[str], titles: list[str], chosen: str
+    rows: Lines, head: list[str], titles: list[str], chosen: str
 ) -> tuple[dict[int, dict[str, str]], list[str]]:
     """Each student's identifying cells, by line, and a sentence on anyone else."""
     kept = [t for t in titles if role(t) or (t and t == chosen)]

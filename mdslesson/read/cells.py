@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from .._core.arrays import Array, Mask, Rows
 from .._core.errors import DistanceError, Remedy
 from ..language import later, tr
-from .grid import Row, Stored
+from .lines import Lines, Row, Stored
 from .numerals import NUMERALS, value_of
 from .options import Column
 
@@ -34,7 +34,7 @@ class Cells:
     "". Only numbers have a value; the others are NaN.
     """
 
-    rows: list[Row]
+    rows: Lines
     columns: Rows
     header: list[str]
     kinds: Kinds
@@ -44,8 +44,8 @@ class Cells:
         return len(self.rows)
 
     def __getitem__(self, at: slice | list[int]) -> "Cells":
-        rows = self.rows[at] if isinstance(at, slice) else [self.rows[i] for i in at]
-        return replace(self, rows=rows, kinds=self.kinds[at], values=self.values[at])
+        rows, kinds, values = self.rows[at], self.kinds[at], self.values[at]
+        return replace(self, rows=rows, kinds=kinds, values=values)
 
     def only(self, columns: Iterable[int]) -> "Cells":
         """Some of the columns, copied only if they are not side by side."""
@@ -106,9 +106,8 @@ class Cells:
 
     def column(self, j: int) -> list[str]:
         """The text of one column."""
-        at = int(self.columns[j])
-        texts = [row.cell(at) for row in self.rows]
-        return texts if _is_tidy("".join(texts)) else [*map(tidy, texts)]
+        texts = self.rows.column(int(self.columns[j]))
+        return texts if _is_tidy("|".join(texts)) else [*map(tidy, texts)]
 
     def labels(self, j: int) -> list[str]:
         """The text of a column that must have no blank."""
@@ -173,7 +172,8 @@ def tidy(text: str) -> str:
 
 
 def _is_tidy(text: str) -> bool:
-    return text.isascii() and text.isprintable() and " " not in text
+    plain = text.isprintable() and "  " not in text and text == text.strip()
+    return plain and unicodedata.is_normalized("NFC", text)
 
 
 def fold(label: str) -> str:
@@ -226,15 +226,23 @@ def blank(count: int, width: int) -> Array:
     return np.full((count, width), nan)
 
 
-def parse(rows: list[Row], mark: str) -> Cells:
-    """Read every cell, with ``mark`` as the decimal mark."""
-    width = 1 + max(map(_most_cells, rows))  # room for a corner
+def parse(rows: Lines, mark: str, sample: slice = slice(-9, None)) -> Cells:
+    """Read every cell, with ``mark`` as the decimal mark.
+
+    If a row turns out wider than all of the ``sample``, we measure them all.
+    """
+    width = 1 + rows[sample].width()  # room for a corner
     values, start = blank(len(rows), width), 0
-    kinds = np.full(values.shape, ABSENT if rows[0].separator else BLANK, np.int8)
+    empty = ABSENT if rows.separator else BLANK
+    # NumPy is slow along short rows, so a narrow table is stored by columns.
+    kinds = np.full(values.shape, empty, np.int8, "F" if width < 50 else "C")
     while start < len(rows):  # small blocks first, since a title spoils its block
-        at = slice(start, start := start + min(start + 1, 2000))
-        if not _parse_block(rows[at], kinds[at], values[at], mark):
-            for line in zip(rows[at], kinds[at], values[at], strict=True):
+        at = slice(start, start := start + min(start + 1, 50 + 50_000 // width))
+        block, fits = rows[at], rows[at][-1:].width() < width
+        if not (fits and _parse_block(block, kinds[at], values[at], mark)):
+            if block.width() >= width:
+                return parse(rows, mark, slice(None))
+            for line in zip(block, kinds[at], values[at], strict=True):
                 _parse_row(*line, mark)
     cells = Cells(rows, np.arange(width), [""] * width, kinds, values)
     if not cells.numbers.any():
@@ -247,21 +255,16 @@ def parse(rows: list[Row], mark: str) -> Cells:
 
 def join_words(cells: Cells) -> Cells:
     """Where spaces separate cells, make one label of the words that open a line."""
-    if cells.rows[0].separator != " " or TEXT not in cells.kinds[:, 1]:
+    if cells.rows.separator != " " or TEXT not in cells.kinds[:, 1]:
         return cells
     words = np.cumprod(cells.kinds[:, :1000] == TEXT, axis=1).sum(axis=1)
-    rows, kinds, values = list(cells.rows), cells.kinds.copy(), cells.values.copy()
+    rows, kinds, values = cells.rows[:], cells.kinds.copy(), cells.values.copy()
     for i in np.flatnonzero(words > 1).tolist():
         n, split = words[i], rows[i].cells
-        rows[i] = replace(rows[i], content=[" ".join(split[:n]), *split[n:]])
+        rows.contents[i] = [" ".join(split[:n]), *split[n:]]
         kinds[i, 1:] = np.r_[kinds[i, n:], [ABSENT] * (n - 1)]
         values[i, 1:] = np.r_[values[i, n:], [nan] * (n - 1)]
     return replace(cells, rows=rows, kinds=kinds, values=values)
-
-
-def _most_cells(row: Row) -> int:
-    delimited = isinstance(row.content, str) and row.separator != " "
-    return row.content.count(row.separator) + 1 if delimited else len(row.cells)
 
 
 def _parse_cell(cell: str, mark: str) -> tuple[int, float]:
@@ -298,22 +301,22 @@ def _parse_row(row: Row, kinds: Kinds, values: Array, mark: str) -> None:
     kinds[:n], values[:n] = zip(*(_parse_cell(x, mark) for x in cells[:n]), strict=True)
 
 
-def _parse_block(rows: list[Row], kinds: Kinds, values: Array, mark: str) -> bool:
+def _parse_block(rows: Lines, kinds: Kinds, values: Array, mark: str) -> bool:
     """Read rows in bulk, if they all have plain numbers wherever the last one has."""
-    lines = [row.content for row in rows if isinstance(row.content, str)]
-    if len(lines) < max(len(rows), 4) or mark == rows[0].separator:
+    lines = [x for x in rows.contents if isinstance(x, str)]
+    if len(lines) < max(len(rows), 4) or mark == rows.separator:
         return False
     _parse_row(rows[-1], kinds[-1], values[-1], mark)
     runs = [(x, len([*run])) for x, run in groupby(kinds[-1, kinds[-1] > 0] == NUMBER)]
     fields = [(f"f{r}", float if x else object, (n,)) for r, (x, n) in enumerate(runs)]
-    table, start = _load(lines, rows[0].separator, mark, np.dtype(fields)), 0
+    table, start = _load(lines, rows.separator, mark, np.dtype(fields)), 0
     if len(table) != len(rows):
         return False
     for name, kind, (n,) in fields:
         at, part = slice(start, start := start + n), table[name]
         if kind is object:
             kinds[:, at], values[:, at] = TEXT, nan
-            for i, x in enumerate(map(str.strip, part.flat)):
+            for i, x in enumerate(map(str.strip, part.ravel().tolist())):
                 if x in GAPS or not x[:1].isalpha():  # most are plainly words
                     cell = i // n, at.start + i % n
                     kinds[cell], values[cell] = _parse_cell(x, ".")
@@ -326,8 +329,10 @@ def _parse_block(rows: list[Row], kinds: Kinds, values: Array, mark: str) -> boo
 
 def _load(lines: list[str], separator: str, mark: str, kind: np.dtype) -> np.ndarray:
     """NumPy's reading of some lines, or nothing if it cannot read them."""
-    if mark == ",":
-        lines = [x.translate({ord(","): ".", ord("."): ","}) for x in lines]
+    if mark == ",":  # exchange the two signs
+        lines = [
+            x.replace(".", "\n").replace(",", ".").replace("\n", ",") for x in lines
+        ]
     try:
         return np.loadtxt(
             lines, kind, None, separator.strip(" ") or None, quotechar='"', ndmin=1

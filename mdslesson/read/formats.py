@@ -5,17 +5,19 @@ from dataclasses import replace
 
 from .._core.errors import DistanceError, Remedy
 from ..language import later, tr
-from .grid import Grid, Row
+from .grid import Grid
+from .lines import Lines, Row
 
 FOREIGN = {"NEXUS": r"#nexus", "MEGA": r"#mega\b", "TSPLIB": r"edge_weight_section"}
 EXPORT = Remedy("Export the matrix as CSV, xlsx or PHYLIP, with one row per object.")
 
 
-def split_comments(grid: Grid) -> tuple[list[Row], list[Row]]:
+def split_comments(grid: Grid) -> tuple[Lines, list[Row]]:
     """Set aside comments, and the fence around a table copied from a web page."""
-    rows, comments = list[Row](), list[Row]()
-    for row in grid.rows:
-        (comments if row.content[:2] in ("# ", "``") else rows).append(row)
+    rows = grid.rows
+    at = [i for i, x in enumerate(rows.contents) if x[:2] in ("# ", "``")]
+    comments = [*rows[at]]
+    rows = rows[sorted({*range(len(rows))}.difference(at))] if at else rows
     if not rows:
         raise DistanceError(
             tr("The sheet is empty.") if grid.sheet else tr("The file is empty.")
@@ -23,7 +25,7 @@ def split_comments(grid: Grid) -> tuple[list[Row], list[Row]]:
     return rows, comments
 
 
-def refuse_foreign(rows: list[Row]) -> None:
+def refuse_foreign(rows: Lines) -> None:
     """Say so, if a file that could not be read is in a format that we know of."""
     for name, sign in FOREIGN.items():
         if any(re.match(sign, row.cell(0), re.I) for row in rows[:20]):
@@ -37,19 +39,18 @@ def announced(row: Row) -> int | None:
     return int(match[1]) if match else None
 
 
-def tidy_phylip(rows: list[Row]) -> list[Row]:
+def tidy_phylip(rows: Lines) -> Lines:
     """Put each object of a PHYLIP file on one line, with its name as one cell."""
     if not (rows[0].separator == " " and (n := announced(rows[0]))):
         return rows
-    lines = [row.content for row in rows if isinstance(row.content, str)]
+    lines = [x for x in rows.contents if isinstance(x, str)]
     # A long row goes on in lines that are indented, or that have no name.
     for goes_on in r"\s", r"\s*[-+]?\.?\d\S*(\s|$)":
         starts = [i for i, x in enumerate(lines) if i and not re.match(goes_on, x)]
         if len(starts) == n and starts[0] == 1 and len(lines) == len(rows):
             ends = zip(starts, [*starts[1:], None], strict=True)
             joined = _quote_names([" ".join(lines[i:j]) for i, j in ends])
-            new = zip(starts, joined, strict=True)
-            return [rows[0], *(replace(rows[i], content=x) for i, x in new)]
+            return replace(rows[[0, *starts]], contents=[lines[0], *joined])
     return rows
 
 

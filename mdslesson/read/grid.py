@@ -1,10 +1,8 @@
 """From a file to a grid of text cells. What the cells mean is decided elsewhere."""
 
-import csv
 import os
 import re
 import warnings
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from io import BytesIO
 from itertools import chain, islice
@@ -15,6 +13,7 @@ from zlib import error as ZlibError
 
 from .._core.errors import DistanceError, Remedy
 from ..language import later, tr
+from .lines import Lines, Row, Stored, split_quoted
 from .options import choice, doubt, either
 
 if TYPE_CHECKING:
@@ -30,53 +29,12 @@ SEPARATED = {
 }
 
 
-class Stored(str):
-    """A number that a workbook stores as one, so its point is surely a decimal."""
-
-
-@dataclass(slots=True)
-class Row:
-    """One row of a file, and its line number, counted from 1.
-
-    A line of text is split only on demand: a large table has millions of cells.
-    """
-
-    line: int
-    content: str | list[str]
-    separator: str = ""
-
-    def __str__(self) -> str:
-        return " ".join(filter(None, self.cells))
-
-    @property
-    def cells(self) -> list[str]:
-        """The cells, without the spaces around them. Rows may differ in length."""
-        if not isinstance(text := self.content, str):
-            return text
-        if spaces := self.separator == " ":
-            text = text.replace("\t", " ").strip()
-        if '"' in text:
-            return _split([text], self.separator, self.line)
-        cells = text.split(self.separator)
-        return [*map(str.strip, filter(None, cells) if spaces else cells)]
-
-    def cell(self, j: int) -> str:
-        """One cell, or "" past the end, without the cost of splitting a long line."""
-        text, separator = self.content, self.separator
-        if isinstance(text, str) and separator != " " and '"' not in text:
-            cells = text.split(separator, j + 1)
-        elif len(cells := Row(self.line, text[:200], separator).cells) <= j + 1:
-            cells = self.cells
-        return cells[j].strip() if j < len(cells) else ""
-
-
 @dataclass(frozen=True)
 class Grid:
     """The rows of a file that are not empty, and notes on where they come from."""
 
-    rows: list[Row]
+    rows: Lines
     notes: list[str]
-    separator: str = ""
     sheet: str = ""
 
 
@@ -137,7 +95,7 @@ def read_grids(
         separator = _separator(lines, numeric)
     note = SEPARATED.get(separator, later("The text is {0}, separated by “{1}”."))
     notes = [tr(note, encoding.upper(), separator)]
-    return [Grid(list(_rows(lines, separator)), notes, separator)]
+    return [Grid(_rows(lines, separator), notes)]
 
 
 def _check_bytes(size: int) -> None:
@@ -195,28 +153,19 @@ def _stand_in(quoted: re.Match[str]) -> str:
     return "0" if re.fullmatch(r'"[-+−]?\d[\d.,\seE+-]*"', quoted[0]) else "x"
 
 
-def _rows(lines: list[str], separator: str) -> Iterator[Row]:
-    numbered = enumerate(lines, 1)
-    written = re.compile(rf'[^\s"{re.escape(separator)}]')
+def _rows(lines: list[str], separator: str) -> Lines:
+    rows, numbered = Lines([], [], separator), enumerate(lines, 1)
+    written = re.compile(rf'[^\s"{re.escape(separator)}]').search
     for number, line in numbered:
-        if (
-            '"' in line and line.count('"') % 2
-        ):  # a quoted cell may run on to the next lines
+        if '"' in line and line.count('"') % 2:  # a cell may run on to the next lines
             rest = (x + "\n" for _, x in chain([(number, line)], numbered))
-            yield Row(number, _split(rest, separator, number, strict=True), separator)
-        elif line[:1].isalnum() or written.search(line):
-            yield Row(number, line, separator)
-
-
-def _split(
-    lines: Iterable[str], mark: str, line: int, strict: bool = False
-) -> list[str]:
-    reader = csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=strict)
-    try:
-        return [cell.strip() for cell in next(reader)]
-    except csv.Error as error:
-        cause = later("Line {line} has a quotation mark that is not properly closed.")
-        raise DistanceError(cause, line=line) from error
+            rows.contents.append(split_quoted(rest, separator, number, strict=True))
+        elif line[:1].isalnum() or written(line):
+            rows.contents.append(line)
+        else:
+            continue
+        rows.numbers.append(number)
+    return rows
 
 
 def _workbook(
@@ -255,7 +204,7 @@ def _workbook(
             )
             raise doubt(cause, *either("hidden"), sheet=name)
         where = tr("The table is on the sheet “{sheet}”.", sheet=name)
-        return Grid([x for x in rows if any(x.cells)], [where, *notes], sheet=name)
+        return Grid(Lines.of([x for x in rows if any(x.cells)]), [where, *notes], name)
 
     return [*map(grid, [first, *others] if every else [first])]
 

@@ -68,7 +68,7 @@ def _atlas(cells: Cells, options: Options) -> Table | None:
             names = [body.row(j)[j] for j in range(n)]
             body = replace(body.blanked(diagonal), header=names)
             table = arrange(body, names, None, options)
-            return replace(table, around=cells.rows[:i] + cells.rows[i + n :])
+            return replace(table, around=[*cells.rows[:i], *cells.rows[i + n :]])
     return None
 
 
@@ -120,7 +120,7 @@ def _count(cells: Cells, top: int) -> int | None:
 
 def _guesses(cells: Cells, words: Cells, options: Options) -> Iterator[list[Guess]]:
     """The guesses to try, likeliest first. Those in one list are rivals."""
-    values, spaces = cells.numbers + cells.count(NA), cells.rows[0].separator == " "
+    values, spaces = cells.numbers + cells.count(NA), cells.rows.separator == " "
     solid = (values > 1) & (values >= cells.count(TEXT)) & (cells.numbers > 0)
     solid[0] &= not announced(cells.rows[0])
     # The anchor is surely part of the table.
@@ -261,7 +261,7 @@ def _table(cells: Cells, words: Cells, guess: Guess, options: Options) -> Table:
     elif inside < 3 and (not table.labels or inside < cells.numbers.sum()):
         line = body.rows[0].line
         raise Misfit("There are too few distances from line {line} on.", line=line)
-    table.around = cells.rows[: top - bool(count)] + cells.rows[top + 1 : start]
+    table.around = [*cells.rows[: top - bool(count)], *cells.rows[top + 1 : start]]
     table.around += cells.rows[stop:]
     corner = [x for x in names[: left + 1] if x not in table.labels]
     return replace(table, notes=table.notes + notes, headings=corner)

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice, product
 from math import log, nan
 from statistics import median
 
 from .._core.errors import Option
 from ..language import later, tr
-from .grid import Row, Stored
+from .lines import Lines, Stored
 from .options import doubt
 
 OTHER = {".": ",", ",": "."}
@@ -30,13 +30,13 @@ def value_of(cell: str, mark: str) -> float:
     return float(digits.replace(mark, ".").replace("−", "-"))
 
 
-def decimal_mark(rows: list[Row]) -> tuple[str, list[str]]:
+def decimal_mark(rows: Lines) -> tuple[str, list[str]]:
     """Tell a decimal point from a decimal comma, and note what is worth noting.
 
     One number such as 0,5 or 12.25 settles it. If all are like 1,234, the custom of
     the separator and the size of the whole numbers must give the same answer.
     """
-    separator = rows[0].separator
+    separator = rows.separator
     shown = next((x for _, _, x in _marked(rows, ".,") if len(x) == 1), "")
     custom = "," if separator == ";" else "."
     mark, suspects = shown or custom, _marked(rows, OTHER.get(shown, ".,"))
@@ -55,29 +55,31 @@ def decimal_mark(rows: list[Row]) -> tuple[str, list[str]]:
     return mark, notes * (mark == ",") + [meaning] * (sign != mark)
 
 
-def _marked(rows: list[Row], signs: str) -> Iterator[tuple[int, str, str]]:
+def _marked(rows: Lines, signs: str) -> Iterator[tuple[int, str, str]]:
     """The cells with one of the signs: line, text, and the decimal marks under which
     each is a number. Those that may be labels come last."""
     # Within a cell, the separator needs quotes. Lines with no sign are not even split.
-    separator = rows[0].separator
+    separator = rows.separator
     sought = signs.replace(separator, '"') if separator else signs
     a, b = sought[0], sought[-1]
-    some = [x for x in rows if not separator or a in x.content or b in x.content]
 
-    def rest(row: Row) -> list[str]:
-        tail = (
-            row.content.partition(separator)[2] if isinstance(row.content, str) else a
-        )
-        return row.cells[1:] if a in tail or b in tail else []
+    def cells() -> Iterator[tuple[int, str]]:
+        some = []
+        for i, x in enumerate(rows.contents):
+            if a in x or b in x or not separator:
+                some.append(i)
+                rest = x.partition(separator)[2] if isinstance(x, str) else a
+                if i and (a in rest or b in rest):
+                    yield from product([rows.numbers[i]], rows[i].cells[1:])
+        yield from product(rows.numbers[:1], rows[0].cells)
+        yield from zip(rows[some].numbers, rows[some].column(0), strict=True)
 
-    inner = ((row.line, x) for row in some if row is not rows[0] for x in rest(row))
-    top = ((rows[0].line, x) for x in rows[0].cells)
-    for line, cell in chain(inner, top, ((row.line, row.cell(0)) for row in some)):
+    for line, cell in cells():
         if (signs[0] in cell or signs[-1] in cell) and not isinstance(cell, Stored):
             yield line, cell, "".join(x for x in ".," if NUMERALS[x].fullmatch(cell))
 
 
-def _mark_by_size(rows: list[Row], doubtful: list[str]) -> str:
+def _mark_by_size(rows: Lines, doubtful: list[str]) -> str:
     """Next to 587, 1,212 looks like thousands. Next to 1, 1,414 does not."""
     mark = doubtful[0][-4]
     inner = (cell for row in rows[1:] for cell in row.cells[1:])

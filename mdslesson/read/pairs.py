@@ -13,7 +13,7 @@ import numpy as np
 from .._core.errors import DistanceError, Option, Remedy
 from ..language import later, tr
 from .cells import ABSENT, NUMBER, WRITE_NA, Cells, fold, is_numbering, some
-from .grid import Row
+from .lines import Row
 from .options import Options, choice, doubt
 from .region import ends_with_total, find_rows
 from .values import BOTH_WAYS, DISTANCE, SIMILARITY, Table, blank_matrix
@@ -75,7 +75,7 @@ def find_list(cells: Cells, options: Options, named: bool) -> Pairs | None:
         )
     # A line above that names one of the objects is no header, but a pair with a fault.
     known, at = {x for j in ends for x in whole.column(j)}, whole.columns[ends].tolist()
-    top, stop = (cells.rows.index(whole.rows[i]) for i in (0, -1))
+    top, stop = (cells.rows.numbers.index(whole.rows[i].line) for i in (0, -1))
     while top and known & {cells.rows[top - 1].cell(j) for j in at} - {""}:
         whole = cells[(top := top - 1) : stop + 1].only(whole.columns.tolist())
     stray = whole.without([*used, *dropped, value])

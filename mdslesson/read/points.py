@@ -95,7 +95,7 @@ def _wide(body: Cells, options: Options) -> Found:
     words, headed = _word_columns(body), any(body.header) and len(body.header) > 1
     ids = [j for j, x in enumerate(body.header) if headed and IDS.fullmatch(x)]
     ids = [j for j in ids if j not in _kept(body, options)]
-    side, rows = _labels(body, words + ids, options)
+    side, rows, distinct = _labels(body, words + ids, options)
     data = body.without([side, *words, *ids * bool(rows)])
     if not data.header:
         raise DistanceError("The file has no column of numbers besides its labels.")
@@ -109,12 +109,8 @@ def _wide(body: Cells, options: Options) -> Found:
     if options.transpose is None:
         _require_rows_of_points(data, rows, "" if side is None else body.header[side])
     first = side is not None and body.columns[side] < data.columns[0]
-    if options.labels is None and not (first and _distinct(rows)):
-        if (
-            (len(body.header), len(data.header)) == (3, 1)
-            and rows
-            and not _distinct(rows)
-        ):
+    if options.labels is None and not (first and distinct):
+        if (len(body.header), len(data.header)) == (3, 1) and rows and not distinct:
             ways = Option("value", data.name(0)), Option("labels", body.name(side or 0))
             raise doubt("The lines may list amounts one by one, or be points.", *ways)
         _require_no_ids(data, bool(rows), options)
@@ -159,19 +155,18 @@ def _word_columns(body: Cells) -> list[int]:
 
 def _labels(
     body: Cells, js: list[int], options: Options
-) -> tuple[int | None, list[str]]:
-    """The first column of distinct names. Those that repeat are more likely groups."""
+) -> tuple[int | None, list[str], bool]:
+    """The column of labels, its text, and whether they are distinct.
+
+    It is the first whose names are. Those that repeat are more likely groups.
+    """
     if options.labels is not None:
         js = [] if options.labels is False else [body.find(options.labels)]
     for j in js[:20]:
-        if _distinct(names := body.column(j)):
-            return j, names
+        if "" not in (names := body.column(j)) and len({*names}) == len(names):
+            return j, names, True
     js = [j for j in js if body.filled[:, j].all()] + js
-    return (js[0], body.column(js[0])) if js else (None, [])
-
-
-def _distinct(names: list[str]) -> bool:
-    return 0 < len({*names} - {""}) == len(names)
+    return (js[0], body.column(js[0]), False) if js else (None, [], False)
 
 
 def _kept(data: Cells, options: Options) -> list[int]:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from .cells import NUMBER, TEXT, Cells, fold
-from .grid import Row
+from .lines import Row
 
 SUMS = re.compile(
     r"(?i)(grand |row |column )?(totaa?l[es]?|sum(me|a)?|somm[ea]|gesamt|итого) ?:?"
@@ -47,10 +47,10 @@ def find_rows(cells: Cells, words: Cells) -> tuple[Cells, list[Row]]:
     if above and not sentence and known >= {*(needed or body.used)}:
         # Below the header, only a line of units is not an object.
         start = next(i for i in range(top + 1, stop) if not _is_units(words, i, body))
-        around = cells.rows[:top] + cells.rows[top + 1 : start] + cells.rows[stop:]
+        around = [*cells.rows[:top], *cells.rows[top + 1 : start], *cells.rows[stop:]]
         named = cells[start:stop].headed(names)
         return named.only(named.used), around
-    return body.only(body.used), cells.rows[:start] + cells.rows[stop:]
+    return body.only(body.used), [*cells.rows[:start], *cells.rows[stop:]]
 
 
 def _extent(cells: Cells) -> tuple[int, int]:

@@ -81,7 +81,7 @@ def arrange(body: Cells, rows: list[str], count: int | None, options: Options) -
     body.require_numbers()
     for i, end in enumerate(ends):
         A[i + down, i + down - steps[i, :end]] = body.values[i, :end]
-    lines = {i + down: row.line for i, row in enumerate(body.rows)}
+    lines = dict(enumerate(body.rows.numbers, down))
     return Table(A, labels, notes[:1] + _fill(A) + notes[1:], lines=lines)
 
 

@@ -12,7 +12,7 @@ from .._core.errors import DistanceError, Option, Remedy
 from .._core.tables import SYMMETRIZE
 from ..language import later, plural, tr
 from .cells import fold, shorten, tidy
-from .grid import Row
+from .lines import Row
 from .options import Options, doubt
 
 MAX_IN_FILE = 10_000
