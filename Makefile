@@ -63,6 +63,7 @@ $(READY): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	$(BIN)/python -m compileall -q mdslesson tools  # as pip does for all the rest
 	touch $@
 
 # The peers live apart, because nbgrader would add itself to everyone's JupyterLab.

@@ -6,7 +6,7 @@ exclude_patterns:
   [".*", _build, benchmarks, dist, docs, mdslesson, notebooks, tests, tools, "*.md", "**/.ipynb_checkpoints"]
 
 execute:
-  execute_notebooks: cache  # tools/ext/book.py drops the cache when the package changes
+  execute_notebooks: cache  # tools/ext/running.py drops the cache when the package changes
   timeout: 300
   stderr_output: show  # warnings are part of the lesson
 
@@ -31,6 +31,7 @@ sphinx:
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
   local_extensions:
+    ext.running: tools
     ext.book: tools
     ext.download: tools
     ext.paper: tools

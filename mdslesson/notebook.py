@@ -39,6 +39,7 @@ def setup() -> None:
         from .plot import STYLE
 
         plt.close(plt.figure())  # starts the backend, which sets its own style
+        plt.uninstall_repl_displayhook()  # or each figure is first drawn unseen
         plt.style.use(STYLE)
         set_matplotlib_formats("svg", metadata={"Date": None, "Creator": None})
     np.set_printoptions(precision=6, suppress=True, linewidth=80, legacy="1.25")

@@ -4,15 +4,19 @@ The English edition is built from the root, into ``_build/html``. The French one
 merged into ``_build/fr``, built there, and copied to ``_build/html/fr``.
 """
 
+import os
 import shutil
 import subprocess
 import sys
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import yaml
 from i18n.translation import merged, problems
-from live.site import publish
+from live import pins
+from live.lite import write_lite
+from live.runtime import write_runtime
 from pages import BOOK, PAGES, ROOT, writes
 from slides import write_slides
 
@@ -53,15 +57,16 @@ def stage_french() -> None:
 
 def build(languages: list[str], *options: str) -> None:
     """Run Jupyter Book on these editions side by side. A warning is an error."""
-    if "fr" in languages:
-        stage_french()
     script = "from jupyter_book.cli.main import main; main()"
     command = [sys.executable, "-c", script, "build", "-q", "-W", "--keep-going"]
     print(f"Running the notebooks and building: {', '.join(languages)} …", flush=True)
-    runs = [
-        subprocess.Popen([*command, *options, SOURCES[name]], stdout=subprocess.DEVNULL)
-        for name in languages
-    ]
+    # With more threads, the editions would fight over the same cores.
+    env, runs = {"OPENBLAS_NUM_THREADS": "1", **os.environ}, []
+    for name in languages:
+        if name == "fr":
+            stage_french()
+        given = [*command, *options, str(SOURCES[name])]
+        runs.append(subprocess.Popen(given, stdout=subprocess.DEVNULL, env=env))
     if any([run.wait() for run in runs]):
         sys.exit("The build failed.")
 
@@ -88,15 +93,26 @@ def _overlay(settings: dict[str, object], changes: dict[str, object]) -> None:
             settings[key] = value
 
 
+def build_site(languages: list[str]) -> None:
+    """The pages and the slides, and beside them what runs their cells."""
+    with ThreadPoolExecutor(1) as meanwhile:
+        downloads = [meanwhile.submit(pins.fetch, group) for group in pins.PINS]
+        runtime = meanwhile.submit(write_runtime, SITE / "live")
+        build(languages)
+        for job in *downloads, runtime:
+            job.result()  # raises what went wrong
+        notebooks = {name: SOURCES[name] / "_build" / "notebooks" for name in languages}
+        lite = meanwhile.submit(write_lite, SITE / "lite", notebooks)
+        for name in ("html", "colab") if "fr" in languages else ():
+            built, target = SOURCES["fr"] / "_build" / name, SITE.parent / name / "fr"
+            shutil.rmtree(target, ignore_errors=True)
+            if built.exists():  # there is nothing for Colab without a repository
+                shutil.copytree(built, target)
+        for language in languages:
+            write_slides(SITE, language)
+        lite.result()
+
+
 if __name__ == "__main__":
-    languages = sys.argv[1:] or list(SOURCES)
-    build(languages)
-    for name in ("html", "colab") if "fr" in languages else ():
-        built, target = SOURCES["fr"] / "_build" / name, SITE.parent / name / "fr"
-        shutil.rmtree(target, ignore_errors=True)
-        if built.exists():  # there is nothing for Colab without a repository
-            shutil.copytree(built, target)
-    for language in languages:
-        write_slides(SITE, language)
-    publish(SITE, {name: SOURCES[name] / "_build" / "notebooks" for name in languages})
+    build_site(sys.argv[1:] or list(SOURCES))
     print(f"The site is ready in {SITE}. To read and run it: make serve")

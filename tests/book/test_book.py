@@ -5,8 +5,10 @@ import shutil
 import subprocess
 import sys
 
+import alone
 import nbformat
 import pytest
+import warm
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 from pages import BOOK, generated_source
@@ -75,28 +77,17 @@ SUBJECTS = {
     "15": ("indscal", "points"),
     "16": ("trustworthiness", None),
 }
-FAULT = """
-import dataclasses, mdslesson as mds
-def spoil(function, field):
-    def faulty(*args, **options):
-        result = function(*args, **options)
-        if field is None:
-            return result * 1.01
-        return dataclasses.replace(result, **{{field: getattr(result, field) * 1.01}})
-    return faulty
-mds.{0} = spoil(mds.{0}, {1!r})
-from IPython.display import display
-"""
 
 
 @pytest.mark.parametrize("name", [name for name in NOTEBOOKS if name[0].isdigit()])
-def test_a_one_percent_fault_in_the_package_fails_the_chapter(name, tmp_path):
+def test_a_one_percent_fault_in_the_package_fails_the_chapter(
+    name, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
     # A plain run compares no stored output, so only the chapter's own checks can fail.
     cells = [cell.source for cell in NOTEBOOKS[name].cells if cell.cell_type == "code"]
-    program = tmp_path / "chapter.py"
-    program.write_text("\n".join([FAULT.format(*SUBJECTS[name[:2]]), *cells]), "utf-8")
-    run = subprocess.run([sys.executable, program], cwd=tmp_path, capture_output=True)
-    assert b"AssertionError" in run.stderr
+    with pytest.raises(AssertionError):
+        warm.call(alone.with_a_fault, "\n".join(cells), *SUBJECTS[name[:2]])
 
 
 @every_notebook

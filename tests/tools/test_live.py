@@ -2,17 +2,15 @@
 
 import ast
 import hashlib
-import json
 import re
-import subprocess
-import sys
 import tomllib
 from collections import defaultdict
-from pathlib import Path
 from xml.etree import ElementTree
 
+import alone
 import nbformat
 import pytest
+import warm
 from live import pins
 from live.inpage import cells
 from live.inpage.needs import needed
@@ -45,8 +43,7 @@ def stored(cell):
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_each_cell_run_alone_gives_its_stored_output(path):
     """If not, an earlier cell changes a variable in a way that needs.py cannot see."""
-    command = [sys.executable, Path(__file__).with_name("alone.py"), path]
-    results = json.loads(subprocess.check_output(command))
+    results = warm.call(alone.as_the_site_does, path)
     for cell in nbformat.read(path, 4).cells:
         if cell.cell_type != "code":
             continue

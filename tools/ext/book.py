@@ -1,17 +1,11 @@
 """What the book needs from Sphinx beyond Jupyter Book's own settings."""
 
-import hashlib
 import re
 import shutil
-from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
-import nbclient
 from docutils import nodes
-from jupyter_cache.executors import utils as executors
-from pages import ROOT
-from refresh import KERNEL
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
@@ -20,29 +14,11 @@ MATHJAX = ("tex-chtml-full.js", "output/chtml/fonts/woff-v2")
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    # Jupyter Book has no setting that reaches the kernels.
-    executors.executenb = partial(nbclient.execute, config=KERNEL)
-    app.connect("config-inited", key_cache_on_package)
     app.connect("config-inited", use_local_mathjax)
     app.connect("html-page-context", drop_thebe, priority=900)
     app.connect("html-page-context", lighten_code)
     app.connect("build-finished", copy_mathjax)
     return {"parallel_read_safe": True}
-
-
-def key_cache_on_package(app: Sphinx, config: Config) -> None:
-    """Rerun every notebook when the package or a pinned version changes.
-
-    The cache itself looks only at a notebook's own cells.
-    """
-    digest = hashlib.sha256()
-    for path in [ROOT / "requirements.txt", *sorted((ROOT / "mdslesson").rglob("*"))]:
-        if path.is_file() and "__pycache__" not in path.parts:
-            digest.update(path.read_bytes())
-    cache = Path(app.outdir).parent / ".jupyter_cache" / digest.hexdigest()[:16]
-    for stale in set(cache.parent.glob("*/")) - {cache}:
-        shutil.rmtree(stale)
-    config.nb_execution_cache_path = str(cache)
 
 
 def use_local_mathjax(app: Sphinx, config: Config) -> None:

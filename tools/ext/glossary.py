@@ -29,9 +29,27 @@ def setup(app: Sphinx) -> ExtensionMetadata:
 
 
 @cache
-def stems(text: str, language: str) -> Stems:
+def stem(word: str, language: str) -> str:
     stemmer = snowballstemmer.stemmer({"en": "english", "fr": "french"}[language])
-    return tuple(stemmer.stemWords(WORD.findall(text.lower())))
+    return stemmer.stemWord(word)
+
+
+def stems(text: str, language: str) -> Stems:
+    return tuple(stem(word, language) for word in WORD.findall(text.lower()))
+
+
+@cache
+def places(app: Sphinx, page: str) -> list[tuple[nodes.Element, Stems]]:
+    """Where a page may define a term, but for its own title."""
+    _, *found = app.env.get_doctree(page).findall(lambda x: isinstance(x, PLACES))
+    return [(node, stems(node.astext(), app.config.language)) for node in found]
+
+
+@cache
+def anchors(app: Sphinx) -> dict[str, str]:
+    """Each term's anchor in the glossary."""
+    terms = entries(app.env.get_doctree(GLOSSARY))
+    return {term.astext(): term["ids"][0] for term, _ in terms}
 
 
 def holds(whole: Stems, part: Stems) -> bool:
@@ -72,8 +90,7 @@ def link_to_definition(app: Sphinx, term: nodes.term, entry: nodes.Element) -> N
     """Lead a link to a chapter on to the term in bold, or to its first section."""
     wanted = stems(term.astext(), app.config.language)
 
-    def likeness(node: nodes.Element) -> float:
-        found = stems(node.astext(), app.config.language)
+    def likeness(node: nodes.Element, found: Stems) -> float:
         if isinstance(node, nodes.paragraph):
             return 0.1 * holds(found, wanted) + 0.01 * len({*found} & {*wanted})
         near = holds(wanted, found) or holds(found, wanted)
@@ -84,9 +101,8 @@ def link_to_definition(app: Sphinx, term: nodes.term, entry: nodes.Element) -> N
         if not (file := reference.get("refuri", "")).endswith(".html"):
             continue
         page = posixpath.join(posixpath.dirname(GLOSSARY), file.removesuffix(".html"))
-        _, *places = app.env.get_doctree(page).findall(lambda x: isinstance(x, PLACES))
-        best = max(places, key=likeness)  # of all but the chapter's own title
-        if likeness(best):
+        best, words = max(places(app, page), key=lambda place: likeness(*place))
+        if likeness(best, words):
             reference["refuri"] += "#" + (best["ids"] or _section(best)["ids"])[0]
 
 
@@ -102,10 +118,7 @@ def link_to_glossary(app: Sphinx, tree: nodes.document, page: str) -> None:
     One word, such as "map" or "weight", is too often meant in another sense.
     """
     address = app.builder.get_relative_uri(page, GLOSSARY)
-    waiting = {
-        term.astext(): f"{address}#{term['ids'][0]}"
-        for term, _ in entries(app.env.get_doctree(GLOSSARY))
-    }
+    waiting = {term: f"{address}#{anchor}" for term, anchor in anchors(app).items()}
 
     def linked(words: str, term: str) -> nodes.reference:
         uri = waiting.pop(term)
@@ -116,8 +129,9 @@ def link_to_glossary(app: Sphinx, tree: nodes.document, page: str) -> None:
         term = by_stems.get(stems(bold.astext(), app.config.language), "")
         if term in waiting and isinstance(bold.parent, nodes.paragraph):
             bold[:] = [linked(bold.astext(), term)]
+    prose = tree.astext().lower()
     for term in sorted(waiting, key=len, reverse=True):
-        if len(WORD.findall(term)) < 2:
+        if len(WORD.findall(term)) < 2 or term.lower() not in prose:
             continue
         use = re.compile(rf"(?<![\w-]){re.escape(term)}s?(?![\w-])", re.IGNORECASE)
         for text in tree.findall(nodes.Text):

@@ -5,6 +5,7 @@ import io
 import re
 import tokenize
 from collections.abc import Iterator, Mapping
+from functools import cache
 
 Span = tuple[int, int]  # offsets into the code's UTF-8 bytes, as `ast` counts them
 
@@ -35,6 +36,7 @@ def replace(code: str, translations: Mapping[str, str]) -> str:
     return data.decode()
 
 
+@cache
 def _spans(code: str) -> list[Span]:
     lines = [line.encode() for line in code.split("\n")]
 

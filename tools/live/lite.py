@@ -28,6 +28,7 @@ SETTINGS = {
 
 def write_lite(folder: Path, editions: dict[str, Path]) -> None:
     """Write the application. `editions` gives the notebooks' folder by language."""
+    shutil.rmtree(folder, ignore_errors=True)
     with TemporaryDirectory() as scratch:
         source = Path(scratch)
         for language, notebooks in editions.items():

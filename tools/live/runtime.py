@@ -34,6 +34,13 @@ class Entry(TypedDict):
     package_type: str
 
 
+def write_runtime(folder: Path) -> None:
+    """Write both afresh. They need nothing from the pages."""
+    shutil.rmtree(folder, ignore_errors=True)
+    write_python(folder / "python")
+    write_editor(folder / "editor")
+
+
 def write_python(folder: Path) -> None:
     """Write the interpreter, and a lock file in which our wheels replace its own."""
     shutil.copytree(packed(), folder)
