@@ -24,8 +24,7 @@ pdf: $(READY)  ## write _build/pdf; needs TeX, see docs/publishing.md
 test: $(READY)  ## ruff, mypy, pytest, and every cell of every notebook
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist loadscope
+	$(BIN)/mypy & OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist loadscope && wait $$!
 
 browser: $(READY)  ## test the built site in Chromium; CHROMIUM=path picks the program
 	$(BIN)/pytest -q -n auto tests/browser

@@ -171,7 +171,7 @@ def distances(Y: Array) -> Array:
         array([0., 5.])
     """
     axes = np.moveaxis(Y, -1, 0)
-    squares = [(y[..., :, None] - y[..., None, :]) ** 2 for y in axes]
+    squares = ((y[..., :, None] - y[..., None, :]) ** 2 for y in axes)
     return np.sqrt(sum(squares))
 
 

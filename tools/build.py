@@ -14,7 +14,6 @@ from pathlib import Path
 
 import yaml
 from i18n.translation import merged, problems
-from live import pins
 from live.lite import write_lite
 from live.runtime import write_runtime
 from pages import BOOK, PAGES, ROOT, writes
@@ -59,7 +58,8 @@ def build(languages: list[str], *options: str) -> None:
     """Run Jupyter Book on these editions side by side. A warning is an error."""
     script = "from jupyter_book.cli.main import main; main()"
     command = [sys.executable, "-c", script, "build", "-q", "-W", "--keep-going"]
-    print(f"Running the notebooks and building: {', '.join(languages)} …", flush=True)
+    names = ", ".join(languages)  # in one piece, since another thread may be printing
+    print(f"Running the notebooks and building: {names} …\n", end="", flush=True)
     # With more threads, the editions would fight over the same cores.
     env, runs = {"OPENBLAS_NUM_THREADS": "1", **os.environ}, []
     for name in languages:
@@ -96,11 +96,9 @@ def _overlay(settings: dict[str, object], changes: dict[str, object]) -> None:
 def build_site(languages: list[str]) -> None:
     """The pages and the slides, and beside them what runs their cells."""
     with ThreadPoolExecutor(1) as meanwhile:
-        downloads = [meanwhile.submit(pins.fetch, group) for group in pins.PINS]
         runtime = meanwhile.submit(write_runtime, SITE / "live")
         build(languages)
-        for job in *downloads, runtime:
-            job.result()  # raises what went wrong
+        runtime.result()  # raises what went wrong
         notebooks = {name: SOURCES[name] / "_build" / "notebooks" for name in languages}
         lite = meanwhile.submit(write_lite, SITE / "lite", notebooks)
         for name in ("html", "colab") if "fr" in languages else ():

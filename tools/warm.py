@@ -15,9 +15,10 @@ from typing import TypeVar
 
 from jupyter_client.provisioning import local_provisioner
 
-LIBRARIES = """ipykernel.kernelapp ipykernel.debugger matplotlib.pyplot sympy
-    matplotlib.backends.backend_agg matplotlib.backends.backend_svg scipy.optimize
-    scipy.sparse.csgraph scipy.spatial scipy.stats"""
+LIBRARIES = """ipykernel.kernelapp ipykernel.debugger matplotlib.pyplot
+    matplotlib.backends.backend_svg scipy.optimize scipy.sparse.csgraph scipy.stats
+    sympy.physics.units sympy.tensor.tensor mdslesson.plot
+    mdslesson.exercises.checking"""
 if sys.platform == "linux":
     CONTEXT = multiprocessing.get_context("forkserver")
     CONTEXT.set_forkserver_preload(LIBRARIES.split())

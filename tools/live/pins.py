@@ -27,7 +27,7 @@ def fetch(group: str) -> dict[str, Path]:
     sums = PINS[group]
     paths = {name: CACHE / sums[name][:16] / Path(name).name for name in sums}
     if missing := [name for name, path in paths.items() if not path.exists()]:
-        print(f"Downloading for the browser: {group} …", flush=True)
+        print(f"Downloading for the browser: {group} …\n", end="", flush=True)
         npm = _from_npm if shutil.which("npm") else _from_cdn
         source = _from_pypi if missing[0].endswith(".whl") else npm
         with TemporaryDirectory() as scratch:

@@ -35,7 +35,9 @@ class Entry(TypedDict):
 
 
 def write_runtime(folder: Path) -> None:
-    """Write both afresh. They need nothing from the pages."""
+    """Download all that the site needs, and write what needs nothing from its pages."""
+    for group in pins.PINS:
+        pins.fetch(group)
     shutil.rmtree(folder, ignore_errors=True)
     write_python(folder / "python")
     write_editor(folder / "editor")
