@@ -13,7 +13,7 @@ from ctypes import CDLL
 from importlib.metadata import version
 from pathlib import Path
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from . import (
     browser,
@@ -53,6 +53,8 @@ def setup():
     machine = [chip[1] if chip else platform.machine()]
     machine += [f"{len(os.sched_getaffinity(0))} cores", f"{memory:.0f} GiB", "Linux"]
     machine += [f"{k}={v}" for k, v in os.environ.items() if k.endswith("_NUM_THREADS")]
+    kernels = {x["architecture"] for x in threadpool_info() if "architecture" in x}
+    machine += [f"OpenBLAS's {name} kernels" for name in sorted(kernels)]
     python = [f"Python {platform.python_version()}"]
     python += [f"{name} {version(name)}" for name in PACKAGES.split()]
     try:

@@ -1,5 +1,6 @@
 """``make book`` and ``make test``, at the last commit and at the first release."""
 
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -14,10 +15,18 @@ RELEASE = "bb629d2"
 def builds(shrink):
     with TemporaryDirectory() as scratch:
         now, then = (_installed(Path(scratch, x)) for x in ("HEAD", RELEASE))
+        title = f"Once installed, no slower than at {RELEASE}"
+
+        def both(target):
+            return _make("mdslesson", now, target), [_make(RELEASE, then, target)]
+
+        case = "the first `make book`, which also installs the browser's Python"
+        yield row(title, case, *both("book"), right=None)
+        for built in (*now.glob("_build/*"), *then.glob("_build/*")):
+            if built.name != "downloads":
+                shutil.rmtree(built)
         for target in ("book", "test"):
-            us, peer = _make("mdslesson", now, target), _make(RELEASE, then, target)
-            title = f"Once installed, no slower than at {RELEASE}"
-            yield row(title, f"`make {target}`", us, [peer], goal=1)
+            yield row(title, f"`make {target}`", *both(target), goal=1)
 
 
 def _installed(folder):

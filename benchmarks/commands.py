@@ -1,5 +1,6 @@
 """Whole commands, as a reader meets them: small fits, files and the book."""
 
+import csv
 import json
 import os
 import shutil
@@ -25,6 +26,10 @@ PEER_MODELS = {
     "classical": "ClassicalMDS(metric='precomputed')",
     "metric": "MDS(metric='precomputed', init='classical_mds')",
     "nonmetric": "MDS(metric='precomputed', init='classical_mds', metric_mds=False)",
+}
+STYLES = {  # for pandas: how to write a file, and what it must be told to read it
+    "labels in quotes, as from R": ({"quoting": csv.QUOTE_NONNUMERIC}, {}),
+    "semicolons and decimal commas": ({}, {"sep": ";", "decimal": ","}),
 }
 
 
@@ -72,6 +77,8 @@ def files(shrink):
         yield _read(1000 * D, Path(scratch, "table.csv"), "%.0f", "whole numbers")
         for n, p in ((100_000, 10), (1000, 1000), (200, 5000)):
             yield _read_points(n // shrink, p, Path(scratch, "points.csv"))
+        for style in STYLES:
+            yield _read_points(100_000 // shrink, 10, Path(scratch, "long.csv"), style)
 
 
 def _cities(path):
@@ -113,17 +120,19 @@ def _read(D, path, form, case):
     )
 
 
-def _read_points(n, p, path):
+def _read_points(n, p, path, style=None):
     X = np.random.default_rng(n).normal(0, 10, (n, p))
     table = pd.DataFrame(X, [f"s{i}" for i in range(n)], [f"v{j}" for j in range(p)])
-    table.to_csv(path, float_format="%.4f", index_label="name")
+    writing, reading = STYLES.get(style, ({}, {}))
+    table.round(4).to_csv(path, index_label="name", **writing | reading)
     read = mds.read_points
     us = timed("mdslesson", lambda _: read(path).points, 5)
-    peer = timed("pandas", lambda _: pd.read_csv(path, index_col=0).to_numpy(), 5)
+    theirs = partial(pd.read_csv, path, index_col=0, **reading)
+    peer = timed("pandas", lambda _: theirs().to_numpy(), 5)
     same = np.allclose(us.answers[0], peer.answers[0], rtol=1e-14, atol=0)
     return row(
         "`read_points`: under 3× the time of `pandas.read_csv` (0.33×)",
-        f"{n:,} × {p:,}, with labels",
+        f"{n:,} × {p:,}, with {style or 'labels'}",
         us,
         [peer],
         goal=1 / 3,

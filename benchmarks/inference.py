@@ -24,14 +24,15 @@ SKBB = os.environ.get("SKBB")  # the path of libskbb.so, from scikit-bio-binarie
 
 def stacks(shrink):
     for kind in (data.ecology, data.digits, data.genes):
+        case, pairs = f"{kind.__name__}, n = 20", data.make(kind, 20)
         for method in ("metric", "nonmetric"):
             for starts in (8, 1):
-                yield _stack(
-                    f"{kind.__name__}, n = 20", data.make(kind, 20), method, starts
-                )
+                yield _stack(case, pairs, method, starts, starts)
+        # From one start s_gd2 ends several percent higher, so it also gets four.
+        yield _stack(case, pairs, "metric", 1, 4)
 
 
-def _stack(case, pairs, method, starts):
+def _stack(case, pairs, method, starts, tries):
     def stresses(_):
         test = mds.stress_test(pairs, method=method, starts=starts)
         return [test.statistic, *test.null]
@@ -40,7 +41,7 @@ def _stack(case, pairs, method, starts):
     with patch.object(inference, "least_stresses", wraps=inference.least_stresses) as f:
         stresses(0)
     stacked = (call.args[0] for call in f.call_args_list)
-    tables = [squareform(D * x.unit) for x in stacked for D in x.D] * starts
+    tables = [squareform(D * x.unit) for x in stacked for D in x.D] * tries
     us = timed("mdslesson", stresses, 5)
     if method == "metric":
         fits, goal = [s_gd2_fit(d, method) for d in tables], 1.5
@@ -48,12 +49,13 @@ def _stack(case, pairs, method, starts):
     else:
         peer, goal = timed_in_r("monoMDS", pairs, more=np.concatenate(tables)), 1
     each = "one start" if starts == 1 else f"{starts} starts, its default"
+    each += f" against its {tries}" * (tries != starts)
     target = f"`stress_test`, 100 {method} fits, {each}: {goal}× {peer.name}"
     if not peer.answers:
         return row(target, case, us, [peer], goal=goal)
     maps = np.reshape(peer.answers[0], (-1, 20, 2))
     their = [*map(partial(checks.stress, method=method), maps, tables)]
-    excess = mean(us.answers[0]) / np.reshape(their, (starts, -1)).min(0).mean() - 1
+    excess = mean(us.answers[0]) / np.reshape(their, (tries, -1)).min(0).mean() - 1
     verdict = {"accuracy": f"mean stress {excess:+.2%}", "right": excess <= 0.005}
     return row(target, case, us, [peer], goal=goal, **verdict)
 

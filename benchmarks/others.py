@@ -6,8 +6,10 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import orthogonal_procrustes
 from scipy.spatial.distance import cdist, pdist, squareform
-from skbio.stats.ordination import ca
+from skbio import DistanceMatrix
+from skbio.stats.ordination import ca, pcoa
 from sklearn.manifold import trustworthiness
 
 import mdslesson as mds
@@ -20,8 +22,8 @@ from .timing import row, timed
 
 def others(shrink):
     for case, call, *peers in _calls(shrink):
-        us = ours(lambda _, call=call: bool(call() is not None))
-        peers = [timed(name, lambda _, f=f: bool(f() is not None)) for name, f in peers]
+        us = ours(lambda _, call=call: bool(call() is not None), 3)
+        peers = [timed(x, lambda _, f=f: bool(f() is not None), 3) for x, f in peers]
         yield row("Other methods", case, us, peers, right=None)
     with TemporaryDirectory() as scratch:
         yield from _commands(Path(scratch), shrink)
@@ -50,7 +52,8 @@ def _calls(shrink):
     yield f"`arrows`, n = {n:,}, 20 variables", partial(mds.arrows, Y, counts[:n, :20])
     for m in (20, n // 2):
         call = partial(mds.bootstrap, counts[:m], distance="bray", replicates=100)
-        yield f"`bootstrap`, 100 maps of {m} × 300", call
+        peer = "scikit-bio", partial(_resampled, counts[:m])
+        yield f"`bootstrap`, 100 maps of {m} × 300", call, peer
 
     for m, judges in ((20, 20), (n // 10, 30)):
         X = rng.normal(size=(m, 4)) * [3, 2, 1, 1]
@@ -73,6 +76,18 @@ def _calls(shrink):
     yield f"`from_kernel`, n = {3 * n:,}", partial(mds.from_kernel, np.exp(-D / 50))
     edges = (squareform(data.make(data.graph, 3 * n)) == 1).astype(float)
     yield f"`resistance`, n = {3 * n:,}", partial(mds.resistance, edges)
+
+
+def _resampled(counts):
+    """The loop that one would write around scikit-bio's exact solver."""
+
+    def mapped(X):
+        table = DistanceMatrix(pdist(X, "braycurtis"))
+        return pcoa(table, dimensions=2).samples.to_numpy()
+
+    Y, rng = mapped(counts), np.random.default_rng(0)
+    maps = (mapped(rng.choice(counts, counts.shape[1], axis=1)) for _ in range(100))
+    return [Z @ orthogonal_procrustes(Z, Y)[0] for Z in maps]
 
 
 def _commands(folder, shrink):
