@@ -19,6 +19,7 @@ from ._core.errors import DistanceError, MDSWarning, Remedy
 from ._core.labels import match
 from ._core.variables import check_groups
 from ._solvers.descent import SMALL
+from ._solvers.eigen import squares
 from ._solvers.minima import Regression, least_stresses
 from ._solvers.monotone import linear_regression, monotone_regression
 from ._solvers.permutations import Outcome, permute, permute_pairs
@@ -181,7 +182,7 @@ class _Groups:
         if strata is not None:
             self.strata = check_groups(strata, D.labels, len(D), "strata")[0]
         self.sizes, self.unit = np.bincount(self.codes), float(D.matrix.max())
-        self.S = np.square(D.matrix / self.unit)
+        self.S = squares(D.matrix, self.unit)
 
     def to_own_group(self, codes: Rows) -> Array:
         """Each object's mean squared distance to the members of its group."""
@@ -203,8 +204,8 @@ class _Groups:
     def to_centroid(self, codes: Rows) -> Array:
         """Each object's distance to the centroid of its group."""
         r = self.to_own_group(codes)
-        squares = r - self.means(r, codes) / 2
-        return np.sqrt(np.where(squares > 1e-14, squares, 0))  # or rounding would show
+        z2 = r - self.means(r, codes) / 2
+        return np.sqrt(np.where(z2 > 1e-14, z2, 0))  # or rounding would show
 
     def overlaid(self) -> "_Groups":
         """The same groups, each slid so that its center lies at one common point."""

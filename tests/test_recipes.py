@@ -88,6 +88,7 @@ def test_double_centering_and_the_product_with_B(rng, n):
     B, S = recipes.double_center(D), eigen.squares(D, 1.0)
     assert_close(mds.double_center(D), B)
     assert_close(eigen.center(S), B)
+    assert (mds.double_center(D) == mds.double_center(D).T).all()
     assert_close(recipes.times_B(D**2, v), B @ v)
     assert_close(krylov.times_B(S, v[None])[0], B @ v)
 

@@ -62,7 +62,8 @@ def squares(A: Array, unit: float) -> Array:
 def center(S: Array) -> Array:
     """B = −JSJ/2, from the row means r and the grand mean g."""
     r = S.mean(axis=-1, keepdims=True)
-    B = r + (r - r.mean(axis=-2, keepdims=True)).mT
+    B = r + r.mT  # in this order, rounding leaves B symmetric
+    B -= r.mean(axis=-2, keepdims=True)
     B -= S
     B *= 0.5
     return B

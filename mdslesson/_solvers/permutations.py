@@ -15,7 +15,7 @@ from .._core.progress import progress
 from ..language import tr
 
 MAX_PERMUTATIONS = 1_000_000
-BAND = 24_000  # entries of a table that stay in the processor's cache
+CACHE = 2_000_000  # numbers that stay in the processor's cache
 TIE = 1e-9  # statistics lie near 1, and rounding must not part two that are equal
 
 
@@ -61,8 +61,8 @@ def permute_pairs(
 ) -> Outcome:
     """`permute`, for the sum of A[i, j]·G[codes[i], codes[j]] over the pairs i < j.
 
-    Reordering a table costs far more than multiplying by it. So 64 shuffles of the
-    codes meet 16 of A, in one matrix product. Any two of the 1,024 arrangements are
+    Reordering a table costs far more than multiplying by it. So 63 shuffles of the
+    codes meet 16 of A, in one matrix product. Any two of the 1,008 arrangements are
     independent, so p is as precise as ever. The data take a random place among them,
     and the places are all alike, so the test keeps its level.
     """
@@ -83,7 +83,7 @@ def _products(A: Array, orders: Rows, G: Array, stack: Rows) -> Array:
     """That sum, for each arrangement of codes (a row) and order of A (a column)."""
     n, m = len(A), len(stack)
     tables = [*product([G], stack), *product([A], orders)]
-    h = min(BAND // n + 1, 32)
+    h = min(CACHE // (len(tables) * n) + 1, 32)
     sums, space = np.zeros((m, len(orders))), np.empty((len(tables), h * n))
     with progress(tr("Shuffling"), n) as tick:
         for i in range(0, n, h):  # a band of the upper triangle at a time

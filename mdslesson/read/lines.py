@@ -75,15 +75,15 @@ class Lines(Sequence[Row]):
 
     def column(self, j: int) -> list[str]:
         """One cell of each row. Only a row with unusual quoting needs to be split."""
-        lead, mark, more = "", re.escape(self.separator or ","), ""
+        mark = re.escape(self.separator or ",")
+        indent, gap = "", mark
         if self.separator == " ":
-            lead, mark, more = r"\s*+", r" \t", "++"
-        before = f'{lead}(?:(?:"[^"]*"|[^"{mark}]*+)[{mark}]{more}){{{j}}}'
-        cell = re.compile(
-            f'{before}(")?((?(1)[^"]*|[^"{mark}]*+))(?(1)")(?:[{mark}]|$)'
-        )
+            indent, mark, gap = r"\s*+", r" \t", r"[ \t]++"
+        plain = f'[^"{mark}]*+'
+        before = f'{indent}(?:(?:"[^"]*"|{plain}){gap}){{{j}}}'
+        cell = re.compile(f'{before}(?:"([^"]*)"|({plain}))(?:{gap}|$)')
         return [
-            found[2].strip()
+            (found[1] or found[2] or "").strip()
             if isinstance(x, str) and (found := cell.match(x))
             else self[i].cell(j)
             for i, x in enumerate(self.contents)

@@ -154,10 +154,9 @@ class Analysis:
     def _targets(self) -> tuple[Array, float]:
         """What the map's distances should be, and their unit."""
         target = getattr(self.fit, "disparities", None)
-        if target is None:  # a classical map would have to make its table anew
-            target = (
-                self.D if self.fit is self.classical else self.fit.distances
-            ).matrix
+        if self.fit is self.classical:  # which would have to make its table anew
+            target = self.D.matrix
+        target = self.fit.distances.matrix if target is None else target
         return target, unit_of(max(np.nanmax(target), -np.nanmin(target)))
 
     def _strips(self) -> Iterator[tuple[int, Array, Array]]:
