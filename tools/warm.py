@@ -11,6 +11,7 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing.connection import Connection
+from threading import Thread
 from typing import TypeVar
 
 from jupyter_client.provisioning import local_provisioner
@@ -56,7 +57,7 @@ class Kernel:
     ) -> None:
         started, tell = CONTEXT.Pipe(duplex=False)
         given = command[command.index("-f") :], dict(env), cwd or os.getcwd(), tell
-        self.process = CONTEXT.Process(target=_serve, args=given)
+        self.process = CONTEXT.Process(target=_serve, args=given, daemon=True)
         self.process.start()
         tell.close()
         # Jupyter will signal its whole group, so wait until it has left ours.
@@ -82,4 +83,12 @@ def _serve(args: list[str], env: dict[str, str], cwd: str, tell: Connection) -> 
     os.chdir(cwd)
     os.environ.update(env)
     matplotlib.rcParams["backend"] = "module://matplotlib_inline.backend_inline"
+    Thread(target=_end_with_parent, daemon=True).start()
     IPKernelApp.launch_instance(args, parent_handle=os.getppid())
+
+
+def _end_with_parent() -> None:
+    """Jupyter's own watch would wait for the server, which waits for its children."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+    os._exit(1)

@@ -50,18 +50,21 @@ def run_ahead(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
     """A notebook that fails is left out, so that Sphinx runs it and reports why."""
     if app.config.nb_execution_mode != "cache":
         return
-    cache, runs = get_cache(app.config.nb_execution_cache_path), {}
-    limit = app.config.nb_execution_timeout
-    execute = partial(executors.single_nb_execution, timeout=limit, allow_errors=False)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for path in (Path(env.doc2path(page)) for page in pages):
-            if path.suffix == ".ipynb":
-                notebook = nbformat.read(path, as_version=4)
-                try:
-                    cache.match_cache_notebook(notebook)
-                except KeyError:
-                    runs[path] = pool.submit(execute, notebook, str(path.parent))
-        for path, run in runs.items():
-            if not run.result().err:
-                done = CacheBundleIn(run.result().nb, str(path))
+    cache, waiting = get_cache(app.config.nb_execution_cache_path), {}
+    for path in (Path(env.doc2path(page)) for page in pages):
+        if path.suffix == ".ipynb":
+            notebook = nbformat.read(path, as_version=4)
+            try:
+                cache.match_cache_notebook(notebook)
+            except KeyError:
+                waiting[path] = notebook
+
+    def run(path: Path) -> executors.ExecutionResult:
+        given = waiting[path], str(path.parent), app.config.nb_execution_timeout
+        return executors.single_nb_execution(*given, allow_errors=False)
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:  # after Ctrl-C, map starts no more
+        for path, result in zip(waiting, pool.map(run, waiting), strict=True):
+            if not result.err:
+                done = CacheBundleIn(result.nb, str(path))
                 cache.cache_notebook_bundle(done, check_validity=False, overwrite=True)

@@ -1,0 +1,32 @@
+"""Forked processes must be as separate, and as mortal, as ordinary ones."""
+
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+import warm
+from pages import ROOT
+
+ABANDON = """
+import os, warm
+from jupyter_client.manager import start_new_kernel
+warm.fork_kernels()
+print(start_new_kernel()[0].provisioner.pid, flush=True)
+os._exit(0)
+"""
+
+
+def test_each_call_has_a_process_of_its_own():
+    assert len({os.getpid(), warm.call(os.getpid), warm.call(os.getpid)}) == 3
+    with pytest.raises(ZeroDivisionError):
+        warm.call(divmod, 1, 0)
+
+
+def test_a_kernel_does_not_outlive_a_build_that_is_killed():
+    command = [sys.executable, "-c", ABANDON]
+    with subprocess.Popen(command, cwd=ROOT / "tools", stdout=subprocess.PIPE) as build:
+        pid = int(build.stdout.readline())
+    kernels = [x for x in psutil.process_iter() if x.pid == pid]
+    assert not psutil.wait_procs(kernels, timeout=30)[1]
