@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 
-import psutil
 import pytest
 import warm
 from pages import ROOT
@@ -13,7 +12,8 @@ ABANDON = """
 import os, warm
 from jupyter_client.manager import start_new_kernel
 warm.fork_kernels()
-print(start_new_kernel()[0].provisioner.pid, flush=True)
+manager, _ = start_new_kernel()
+print(manager.is_alive(), flush=True)
 os._exit(0)
 """
 
@@ -26,7 +26,6 @@ def test_each_call_has_a_process_of_its_own():
 
 def test_a_kernel_does_not_outlive_a_build_that_is_killed():
     command = [sys.executable, "-c", ABANDON]
-    with subprocess.Popen(command, cwd=ROOT / "tools", stdout=subprocess.PIPE) as build:
-        pid = int(build.stdout.readline())
-    kernels = [x for x in psutil.process_iter() if x.pid == pid]
-    assert not psutil.wait_procs(kernels, timeout=30)[1]
+    # The output ends only when every process that inherited it has ended.
+    said = subprocess.check_output(command, cwd=ROOT / "tools", timeout=60)
+    assert said.split() == [b"True"]
