@@ -9,7 +9,7 @@ from sys import float_info
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core.arrays import Array, unit_of
+from ._core.arrays import Array, mirrored, unit_of
 from ._core.checks import check_choice, check_number
 from ._core.display import Names, Shown
 from ._core.distances import Distances, as_distances, with_precision
@@ -203,8 +203,7 @@ def from_similarities(
     noise = 16 * table.eps * max(np.nanmax(abs(M)), method == "log")
     if (bad := gap < -noise).any():
         raise fault(table, *divmod(int(bad.argmax()), len(M)), *_TOO_SIMILAR)
-    gap = np.triu(gap.clip(min=0), 1)
-    gap += gap.T
+    gap = mirrored(gap.clip(min=0))
     A = np.sqrt(2 * gap) if method == "sqrt" else gap
     return with_precision(A, table.labels, table.eps)
 

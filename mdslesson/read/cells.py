@@ -238,7 +238,8 @@ def parse(rows: Lines, mark: str, sample: slice = slice(-9, None)) -> Cells:
     kinds = np.full(values.shape, empty, np.int8, "F" if width < 50 else "C")
     while start < len(rows):  # small blocks first, since a title spoils its block
         at = slice(start, start := start + min(start + 1, 50 + 50_000 // width))
-        block, fits = rows[at], rows[at][-1:].width() < width
+        block = rows[at]
+        fits = block[-1:].width() < width
         if not (fits and _parse_block(block, kinds[at], values[at], mark)):
             if block.width() >= width:
                 return parse(rows, mark, slice(None))

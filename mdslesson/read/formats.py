@@ -41,7 +41,7 @@ def announced(row: Row) -> int | None:
 
 def tidy_phylip(rows: Lines) -> Lines:
     """Put each object of a PHYLIP file on one line, with its name as one cell."""
-    if not (rows[0].separator == " " and (n := announced(rows[0]))):
+    if not (rows.separator == " " and (n := announced(rows[0]))):
         return rows
     lines = [x for x in rows.contents if isinstance(x, str)]
     # A long row goes on in lines that are indented, or that have no name.

@@ -204,7 +204,9 @@ def _workbook(
             )
             raise doubt(cause, *either("hidden"), sheet=name)
         where = tr("The table is on the sheet “{sheet}”.", sheet=name)
-        return Grid(Lines.of([x for x in rows if any(x.cells)]), [where, *notes], name)
+        rows = [x for x in rows if any(x.cells)]
+        lines = Lines([x.line for x in rows], [x.content for x in rows])
+        return Grid(lines, [where, *notes], name)
 
     return [*map(grid, [first, *others] if every else [first])]
 

@@ -51,10 +51,6 @@ class Lines(Sequence[Row]):
     contents: list[str | list[str]]
     separator: str = ""
 
-    @classmethod
-    def of(cls, rows: list[Row], separator: str = "") -> "Lines":
-        return cls([x.line for x in rows], [x.content for x in rows], separator)
-
     def __len__(self) -> int:
         return len(self.numbers)
 

@@ -72,7 +72,8 @@ def _marked(rows: Lines, signs: str) -> Iterator[tuple[int, str, str]]:
                 if i and (a in rest or b in rest):
                     yield from product([rows.numbers[i]], rows[i].cells[1:])
         yield from product(rows.numbers[:1], rows[0].cells)
-        yield from zip(rows[some].numbers, rows[some].column(0), strict=True)
+        marked = rows[some]
+        yield from zip(marked.numbers, marked.column(0), strict=True)
 
     for line, cell in cells():
         if (signs[0] in cell or signs[-1] in cell) and not isinstance(cell, Stored):
